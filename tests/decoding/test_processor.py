@@ -5,6 +5,7 @@ import pytest
 
 from fstgate import InputError, SetupError, Translator
 from fstgate.gate.vouched import NAME
+from fstgate.messages import structure_problems
 from tests.needs import ROOT
 
 KINDS = ["byte-level", "sentencepiece", "byte fallback", "bytes"]
@@ -52,7 +53,7 @@ def test_random_scores_give_whole_words_that_pass(kind, budget, constraints, tok
     for text in tokenizer.batch_decode(ids[:, 1:], skip_special_tokens=True):
         checked = gate.check(text, SOURCE, suggest=False)
         assert text.strip() and not checked.rejected and "\ufffd" not in text, text
-        assert not any("stray" in problem for problem in checked.problems), text
+        assert not any("stray" in one for one in structure_problems(SOURCE, text)), text
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fstgate.messages.placeholders import PROTECTED, mask, structure_problems
+from fstgate.messages.structure import number_changes
 
 TOKENS = [
     *("{name}", "{0}", "{}", "{n:.2f}", "{n, number}", "{{name}}", "{{/b}}", "{{- x}}", "{{{x}}}"),
@@ -47,7 +48,7 @@ def test_the_pattern_can_be_embedded():
 def test_masking_round_trips(text):
     masked = mask(text)
     assert masked.restore(masked.text) == text
-    assert masked.problems(masked.text) == []
+    assert masked.slips(masked.text) == []
     assert set(PROTECTED.findall(text)) <= set(masked.originals)
 
 
@@ -55,8 +56,8 @@ def test_restore_is_tolerant_and_single_pass():
     masked = mask("⟦1⟧ {a}\r\n%d")
     assert masked.text == "⟦0⟧ ⟦1⟧⟦2⟧⟦3⟧"
     assert masked.restore("⟦0⟧ ⟦ 1 ⟧ %d ⟦9⟧") == "⟦1⟧ {a} %d ⟦9⟧"
-    assert masked.problems("⟦0⟧ {a}⟦2⟧%d") == []
-    assert masked.problems("⟦0⟧ ⟦1⟧ ⟦3⟧") == ["a line break was lost"]
+    assert masked.slips("⟦0⟧ {a}⟦2⟧%d") == []
+    assert list(map(str, masked.slips("⟦0⟧ ⟦1⟧ ⟦3⟧"))) == ["a line break was lost"]
 
 
 def test_hints_hold_nothing_private():
@@ -66,7 +67,7 @@ def test_hints_hold_nothing_private():
 
 @pytest.mark.parametrize("answer", ["⟦1⟧ ⟦0⟧", "⟦0⟧ ⟦0⟧"])
 def test_identical_masks_keep_their_order(answer):
-    assert "changed order" in mask("%s sees %s").problems(answer)[0]
+    assert "changed order" in mask("%s sees %s").slips(answer)[0].message
 
 
 @pytest.mark.parametrize(
@@ -98,7 +99,7 @@ def test_identical_masks_keep_their_order(answer):
     ],
 )
 def test_damage_gives_one_reason(source, target, reason):
-    (problem,) = structure_problems(source, target)
+    (problem,) = structure_problems(source, target) or number_changes(source, target)
     assert reason in problem
 
 
@@ -116,4 +117,4 @@ def test_damage_gives_one_reason(source, target, reason):
     ],
 )
 def test_fair_translations_pass(source, target):
-    assert structure_problems(source, target) == []
+    assert structure_problems(source, target) == number_changes(source, target) == []

@@ -122,7 +122,7 @@ class _Checker:
                 yield checked, []
             else:
                 words = [self.described.get(word.text) or self._describe(word) for word in rejected]
-                yield checked, [*checked.problems, *words]
+                yield checked, [*map(str, checked.problems), *words]
 
     def _describe(self, word: "Word") -> str:
         from fstgate.cli.output import unconfirmed

@@ -10,12 +10,14 @@ from typing import Any
 import torch
 import transformers
 
+from fstgate.checks import Checker, Text
 from fstgate.decoding.constraint import Constraint
 from fstgate.decoding.words import Say, transducer_of
 from fstgate.errors import SetupError
 from fstgate.gate import Checked, Gate
 from fstgate.llm import Meter, Reply, Request, TooLong, Usage
-from fstgate.pipeline.degenerate import degenerate
+from fstgate.messages.problems import Kind
+from fstgate.retrieval.glossary import Glossary
 from fstgate.version import __version__
 
 
@@ -159,8 +161,10 @@ class LocalModel:
     def _will_be_held(self, answer: Checked, source: str) -> bool:
         """Half a sentence of good words would pass as valid. One that is held can be shown."""
         # Markers stand for text of unknown length, which may change what counts as too long.
-        plain = "⟦" not in source
-        return bool(answer.problems or (plain and degenerate(source, answer, self._gate.source)))
+        sure = {Kind.STRUCTURE, Kind.NUMBER} if "⟦" in source else set(Kind)
+        checker = Checker(self._gate, Glossary((), self._gate.source))
+        problems = checker.check(Text(answer.text, source), suggest=False).problems
+        return any(problem.kind in sure for problem in problems)
 
 
 def _in_standard_letters(answer: Checked) -> str:

@@ -16,8 +16,6 @@ from fstgate.gate.vouched import NAME, Vouched
 from fstgate.language.morphology import Morphology
 from fstgate.language.source import SourceLanguage
 from fstgate.language.tokens import Tokenizer
-from fstgate.messages import icu
-from fstgate.messages.placeholders import structure_problems
 
 _TEXTS_AT_ONCE = 4000
 
@@ -42,7 +40,7 @@ class Gate:
         repair: bool = False,
         suggest: bool = True,
     ) -> Iterator[Checked]:
-        """A text's source, where known, supplies its names and the structure it must keep."""
+        """A text's source, where known, supplies its names."""
         checker = _Pass(self, repair, suggest)
         pairs = zip(texts, repeat(None) if sources is None else sources, strict=False)
         while chunk := list(islice(pairs, _TEXTS_AT_ONCE)):
@@ -80,11 +78,6 @@ class _Pass:
             results = list(map(self._finish, texts, sources, words, gaps, has_rejected))
         else:
             results = list(map(Checked, words, gaps))
-        for place, text in enumerate(texts):
-            if "{" in text and icu.is_message(text):
-                lacks = icu.category_problems(text, self._gate.pack.plurals)
-                problems = [*dict.fromkeys([*results[place].problems, *lacks])]
-                results[place] = replace(results[place], problems=problems)
         if not self._gate.morphology.checks_words:
             return [replace(one, words=list(map(_unchecked, one.words))) for one in results]
         if self._suggest:
@@ -99,7 +92,7 @@ class _Pass:
             source_words = self._exempt_names(words, gaps, source)
         if self._repairer:
             self._repairer.mend(words, gaps, source_words)
-        return Checked(words, gaps, () if source is None else structure_problems(source, text))
+        return Checked(words, gaps)
 
     def _learn(self, tokens: set[str]) -> None:
         judge = self._judge

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from fstgate.messages.problems import Problem
+
 WordStatus = Literal["accepted", "repaired", "vouched", "exempt", "rejected", "unchecked"]
 
 
@@ -38,8 +40,8 @@ class Checked:
     words: Sequence[Word]
     gaps: Sequence[str]
     """What stands before, between and after the words: one more than there are words."""
-    problems: Sequence[str] = ()
-    """Faults of the whole text beside its source, such as a lost placeholder."""
+    problems: Sequence[Problem] = ()
+    """What the list of checks found, such as a lost placeholder. The gate itself adds none."""
 
     @property
     def text(self) -> str:
@@ -58,7 +60,7 @@ class Checked:
     @property
     def reasons(self) -> list[str]:
         unconfirmed = dict.fromkeys(word.text for word in self.rejected)
-        return [*self.problems, *(f"unconfirmed word: {text}" for text in unconfirmed)]
+        return [*map(str, self.problems), *(f"unconfirmed word: {text}" for text in unconfirmed)]
 
     @property
     def status(self) -> Literal["valid", "review"]:
@@ -73,12 +75,13 @@ class Checked:
 def joined(parts: Iterable[Checked]) -> Checked:
     """Several checked texts, one straight after the other."""
     words: list[Word] = []
-    gaps, problems = [""], []
+    gaps = [""]
+    problems: list[Problem] = []
     for part in parts:
         words += part.words
         gaps[-1] += part.gaps[0]
         gaps += part.gaps[1:]
-        problems += list(part.problems)
+        problems += part.problems
     return Checked(words, gaps, problems)
 
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from fstgate.messages.problems import Kind, Problem
 from fstgate.messages.structure import REORDERED, structure_problems
 from fstgate.messages.syntax import ADDRESS, LINE_BREAK, PROTECTED, UNNUMBERED, find
 
@@ -34,21 +35,19 @@ class Masked:
         """The answer with its masks replaced. An unknown mask stays visible."""
         return _MASK.sub(self._original, answer)
 
-    def problems(self, answer: str) -> list[str]:
-        """Short reasons why a model's answer, still masked, cannot stand for this text."""
-        source, target = self.restore(self.text), self.restore(answer)
-        problems = structure_problems(source, target)
-        # Once restored, two swapped %s look the same as before.
+    def slips(self, answer: str) -> list[Problem]:
+        """The faults of a model's answer that no longer show once it is restored."""
+        # Two swapped %s look the same as before.
         order = [
             int(match[1])
             for match in _MASK.finditer(answer)
             if UNNUMBERED.fullmatch(self._original(match))
         ]
-        if not problems and order != sorted(set(order)):
-            problems.append(REORDERED)
-        if not problems and len(LINE_BREAK.findall(target)) < len(LINE_BREAK.findall(source)):
-            problems.append("a line break was lost")
-        return problems
+        if order != sorted(set(order)):
+            return [Problem(Kind.STRUCTURE, REORDERED)]
+        # A person may wrap lines anew, but a model was given each break as a marker.
+        before, after = (LINE_BREAK.findall(self.restore(text)) for text in (self.text, answer))
+        return [Problem(Kind.STRUCTURE, "a line break was lost")] * (len(after) < len(before))
 
     def _original(self, match: re.Match[str]) -> str:
         index = int(match[1])

@@ -59,7 +59,7 @@ def _message_problems(source: str, target: str) -> list[str]:
     ours, theirs = find(source), find(target)
     problems = _changes([m[0] for m in ours], [m[0] for m in theirs], "placeholder")
     source_prose, target_prose = _prose(source, ours), _prose(target, theirs)
-    # The remains of a damaged placeholder would only be reported again as strays and numbers.
+    # The remains of a damaged placeholder would only be reported again as strays.
     if not problems:
         if ours:
             problems += _arrangement(ours, theirs)
@@ -68,7 +68,6 @@ def _message_problems(source: str, target: str) -> list[str]:
             for marks, stray in _STRAYS.items()
             if any(target_prose.count(mark) > source_prose.count(mark) for mark in marks)
         ]
-        problems += _number_changes(source_prose, target_prose)
     if len(LINE_BREAK.findall(target_prose)) > len(LINE_BREAK.findall(source_prose)):
         problems.append("a line break was added")
     return problems
@@ -152,9 +151,10 @@ def _tree(found: _Found) -> tuple[list[tuple[str, str]], Counter[str]]:
     return [(name, match[0]) for match, name, _ in tags], Counter()
 
 
-def _number_changes(source: str, target: str) -> list[str]:
+def number_changes(source: str, target: str) -> list[str]:
     if not (_DIGIT.search(source) or _DIGIT.search(target)):
         return []
+    source, target = _prose(source, find(source)), _prose(target, find(target))
     # "5 100" is one number or two, so either reading of either text may match.
     before, after = (
         [sorted(_numbers(reading)) for reading in (_SPACED_THOUSANDS.sub("\xa0", text), text)]

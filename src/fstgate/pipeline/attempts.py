@@ -1,69 +1,38 @@
-"""Judges one answer, and decides whether a retry is better than what it would replace."""
+"""Decides whether a retry is better than what it would replace."""
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from fstgate.gate import Checked, Gate, Word
+from fstgate.gate import Checked, Word
 from fstgate.language.orthography import skeleton
-from fstgate.pipeline.degenerate import INSTRUCTED_IN, degenerate, talks_back
-from fstgate.pipeline.markup import Spelled, Unspelled
+from fstgate.messages.problems import Kind, Problem
+from fstgate.pipeline.markup import Unspelled
 from fstgate.retrieval.glossary import Term
 
 _SHORTEST_MEANINGFUL = 4
+_UNSOUND = (Kind.NO_TRANSLATION, Kind.STRUCTURE, Kind.NUMBER)
 
 
 @dataclass(frozen=True)
 class Attempt:
+    text: str
+    """As the model wrote it, with its placeholders back and its tags spelled out."""
     checked: Checked
-    sound: bool
-    """False for a non-answer or broken placeholders: nothing in it is worth defending."""
+    slips: tuple[Problem, ...] = ()
     missing: tuple[Term, ...] = ()
     unspelled: tuple[Unspelled, ...] = ()
     """Markup that gave no form. Its lemma stands in the text: a word, but not the one meant."""
     with_markup: str = ""
 
     @property
+    def sound(self) -> bool:
+        """False for a non-answer or broken placeholders: nothing in it is worth defending."""
+        return not any(problem.kind in _UNSOUND for problem in self.checked.problems)
+
+    @property
     def faults(self) -> int:
-        return len(self.checked.rejected) + len(self.missing) + len(self.unspelled)
-
-
-def assess(gate: Gate, source: str, checked: Checked, terms: Sequence[Term]) -> Attempt:
-    """Adds what the gate cannot know: whether this is a translation, with the required terms."""
-    reason = degenerate(source, checked, gate.source)
-    if not reason and gate.pack.name != INSTRUCTED_IN:
-        reason = talks_back(source, checked, gate.source)
-    if reason:
-        problems = [reason, *checked.problems] if checked.words else [reason]
-        return Attempt(replace(checked, problems=problems), False)
-    missing = tuple(term for term in terms if not _has_term(gate, checked.words, term))
-    reasons = [f'"{term.source}" must be translated with {term.targets[0]}' for term in missing]
-    whole = replace(checked, problems=[*checked.problems, *reasons])
-    return Attempt(whole, not checked.problems, missing)
-
-
-def with_unspelled(attempt: Attempt, answer: Spelled) -> Attempt:
-    """Holds a text in which a bare lemma stands for a form that could not be generated."""
-    if not answer.unspelled:
-        return attempt
-    reasons = [f"{one.lemma or 'a word'} could not be inflected" for one in answer.unspelled]
-    checked = replace(attempt.checked, problems=[*attempt.checked.problems, *reasons])
-    return replace(attempt, checked=checked, unspelled=answer.unspelled, with_markup=answer.shown)
-
-
-def _has_term(gate: Gate, words: Sequence[Word], term: Term) -> bool:
-    def identities(text: str) -> set[str]:
-        form = gate.pack.standard(text)
-        return {gate.pack.orthography.key(form), *gate.morphology.lemmas(form)}
-
-    present: set[str] = set()
-    for word in words:
-        for part in (word.form or word.text).split(" "):
-            present |= identities(part)
-    return any(
-        all(not present.isdisjoint(identities(token)) for token in gate.tokenizer.tokens(target))
-        for target in term.targets
-    )
+        return len(self.checked.rejected) + len(self.checked.problems)
 
 
 def objection(best: Attempt, retry: Attempt) -> str | None:
@@ -73,7 +42,7 @@ def objection(best: Attempt, retry: Attempt) -> str | None:
     the analyzer by saying something else, and only a retry that mends the faults alone is trusted.
     """
     if not retry.sound:
-        return "; ".join(retry.checked.problems)
+        return "; ".join(map(str, retry.checked.problems))
     if not best.sound:
         return None
     if retry.faults >= best.faults or len(retry.missing) > len(best.missing):

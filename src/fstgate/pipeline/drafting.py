@@ -4,9 +4,10 @@ import logging
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 
+from fstgate.checks import Checker, Text
 from fstgate.gate import Gate
 from fstgate.llm import (
     Answers,
@@ -20,20 +21,24 @@ from fstgate.llm import (
     read_items,
     read_plain,
 )
-from fstgate.pipeline.attempts import assess, with_unspelled
+from fstgate.messages.problems import Kind, Problem
+from fstgate.pipeline.attempts import Attempt
 from fstgate.pipeline.batches import Batch, batches, smaller
 from fstgate.pipeline.chain import STRIKES, Chain, Route
-from fstgate.pipeline.markup import Markup
+from fstgate.pipeline.markup import Markup, Unspelled
 from fstgate.pipeline.prompts import Prompts
 from fstgate.pipeline.questions import Question, Questions
 from fstgate.pipeline.references import References, copyable
-from fstgate.pipeline.result import Result, Source
+from fstgate.pipeline.result import Outcome, Source
 from fstgate.pipeline.task import Task
 
 log = logging.getLogger("fstgate")
 
 _MOST_MISSES = 3
-_UNPROVEN = "the model ignored the format asked for, and no analyzer can tell its answer from prose"
+_UNPROVEN = Problem(
+    Kind.NO_TRANSLATION,
+    "the model ignored the format asked for, and no analyzer can tell its answer from prose",
+)
 
 Reply = dict[str, str] | None
 """Answers by their keys in the cache. None for a reply that is not in the batch format."""
@@ -52,7 +57,7 @@ class ModelDrafter:
     batch_size: int
     concurrency: int
 
-    def draft(self, sentences: Iterable[Source], meter: Meter) -> Iterator[tuple[Source, Result]]:
+    def draft(self, sentences: Iterable[Source], meter: Meter) -> Iterator[tuple[Source, Outcome]]:
         """Each sentence with its result, as soon as it has one. RunStopped is raised at the end."""
         return _Run(self, meter).results(iter(sentences))
 
@@ -95,7 +100,7 @@ class _Run:
         self._queue: deque[Batch] = deque()
         self._later: list[Question] = []
         self._flying: dict[Future[Reply], tuple[Route, Batch]] = {}
-        self._done: deque[tuple[Source, Result]] = deque()
+        self._done: deque[tuple[Source, Outcome]] = deque()
         self._stopped: RunStopped | None = None
         self._outage: ModelDown | None = None
         self._unserved = False
@@ -105,7 +110,7 @@ class _Run:
         # A meter for each route lets its requests be called off while the others go on.
         self._open = {route: Meter(parent=meter) for route in routes}
 
-    def results(self, sentences: Iterator[Source]) -> Iterator[tuple[Source, Result]]:
+    def results(self, sentences: Iterator[Source]) -> Iterator[tuple[Source, Outcome]]:
         drafter, flying = self._drafter, self._flying
         pool = ThreadPoolExecutor(drafter.concurrency)
         window, more = drafter.batch_size * drafter.concurrency, True
@@ -179,7 +184,7 @@ class _Run:
             )
         return True
 
-    def _finished(self) -> Iterator[tuple[Source, Result]]:
+    def _finished(self) -> Iterator[tuple[Source, Outcome]]:
         while self._done:
             yield self._done.popleft()
 
@@ -256,7 +261,7 @@ class _Run:
         again = []
         for task, _, _ in answered:
             if task.settled or len(task.answers) > self._drafter.retries:
-                self._done.append((task.sentence, task.result()))
+                self._done.append((task.sentence, task.outcome()))
             else:
                 again.append(task)
         if again:
@@ -265,20 +270,30 @@ class _Run:
             self._later += (question for question in retries if question.keys)
 
     def _judge(self, answered: Sequence[Answer]) -> None:
-        gate, tasks = self._drafter.gate, [task for task, _, _ in answered]
-        spelled = [self._drafter.markup.spell(text, task.masked.text) for task, _, text in answered]
-        texts = [task.masked.restore(one.text) for task, one in zip(tasks, spelled, strict=True)]
-        gated = gate.check_each(texts, [task.sentence.text for task in tasks], repair=True)
-        for (task, route, _), answer, checked in zip(answered, spelled, gated, strict=True):
-            if task.masked.originals:
-                checked = replace(checked, problems=task.masked.problems(answer.text))
-            if route.last_resort and checked.unchecked:
-                checked = replace(checked, problems=[*checked.problems, _UNPROVEN])
-            attempt = assess(gate, task.sentence.text, checked, task.terms)
-            task.record(route, answer.text, with_unspelled(attempt, answer))
+        drafter = self._drafter
+        spelled = [drafter.markup.spell(text, task.masked.text) for task, _, text in answered]
+        texts = []
+        for (task, route, _), answer in zip(answered, spelled, strict=True):
+            slips = [*task.masked.slips(answer.text), *map(_uninflected, answer.unspelled)]
+            if route.last_resort and not drafter.gate.morphology.checks_words:
+                slips.append(_UNPROVEN)
+            texts.append(Text(task.masked.restore(answer.text), task.sentence.text, slips=slips))
+        gated = Checker(drafter.gate, drafter.references.glossary).check_each(texts, repair=True)
+        for (task, route, _), answer, text, checked in zip(
+            answered, spelled, texts, gated, strict=True
+        ):
+            lacks = {one.place for one in checked.problems if one.kind is Kind.TERM}
+            missing = tuple(term for term in task.terms if term.source in lacks)
+            markup = (answer.unspelled, answer.shown) if answer.unspelled else ((), "")
+            attempt = Attempt(text.text, checked, tuple(text.slips), missing, *markup)
+            task.record(route, answer.text, attempt)
 
     def _give_up(self, questions: Iterable[Question], reason: str) -> None:
-        self._done += ((q.task.sentence, q.task.result(reason)) for q in questions)
+        self._done += ((q.task.sentence, q.task.outcome(reason)) for q in questions)
+
+
+def _uninflected(one: Unspelled) -> Problem:
+    return Problem(Kind.INFLECTION, f"{one.lemma or 'a word'} could not be inflected", one.lemma)
 
 
 def _sorted_out(questions: Batch, texts: Mapping[str, str]) -> tuple[list[Answer], list[Question]]:

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
+from fstgate.checks import Checker, Text
 from fstgate.gate import Gate
 from fstgate.language.orthography import cased_like
 from fstgate.llm import Meter, Request
-from fstgate.pipeline.attempts import assess
 from fstgate.pipeline.result import Result, Source, failed
 from fstgate.retrieval.dictionary import Dictionary
 from fstgate.retrieval.entries import Entry
@@ -46,9 +46,8 @@ class OfflineDrafter:
             origin, text = "adapted", next(self._adaptations(source, sentence.exclude), None)
         if text is None:
             return failed(source, NO_MODEL)
-        checked = self._gate.check(text, source, repair=True)
-        attempt = assess(self._gate, source, checked, self._glossary.find(source))
-        return Result(source, attempt.checked, origin, draft=text)
+        checked = Checker(self._gate, self._glossary).check(Text(text, source), repair=True)
+        return Result(source, checked, origin, draft=text)
 
     def _frames(self, source: str) -> Iterator[tuple[Frame, str]]:
         language = self._gate.source

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
+from fstgate.checks import Author, Checker, Text
 from fstgate.errors import InputError
 from fstgate.gate import Checked, Gate
 from fstgate.gate.convert import convert
@@ -11,9 +12,10 @@ from fstgate.gate.verdict import joined
 from fstgate.language.scripts import Script
 from fstgate.llm import Meter, Request
 from fstgate.messages import icu
+from fstgate.messages.problems import Kind, Problem
 from fstgate.messages.sentences import split
 from fstgate.messages.structure import structure_problems
-from fstgate.pipeline.result import Result, Source, failed
+from fstgate.pipeline.result import Draft, Failure, Outcome, Result, Source, failed
 from fstgate.retrieval.glossary import Glossary
 from fstgate.retrieval.memory import Memory, source_key
 
@@ -37,7 +39,7 @@ Part = Source | Result | str | Joint
 class Drafter(Protocol):
     def draft(
         self, sentences: Iterable[Source], meter: Meter
-    ) -> Iterator[tuple[Source, Result]]: ...
+    ) -> Iterator[tuple[Source, Outcome | Result]]: ...
     def requests(self, sentences: Iterable[Source]) -> list[Request]: ...
 
 
@@ -64,12 +66,24 @@ class Pipeline:
             plans[place], open_parts[place] = parts, len(needed)
             for at, sentence in needed:
                 waiting.setdefault(sentence, []).append((place, at))
-        for sentence, result in self.drafter.draft(list(waiting), meter):
+        for sentence, outcome in self.drafter.draft(list(waiting), meter):
+            result = self._result(sentence.text, outcome)
             for place, at in waiting.pop(sentence):
                 plans[place][at] = result
                 open_parts[place] -= 1
                 if not open_parts[place]:
                     yield place, self._assemble(sources[place].text, plans.pop(place))
+
+    def _result(self, source: str, one: Outcome | Result) -> Result:
+        if isinstance(one, Failure):
+            return failed(source, one.reason)
+        if not isinstance(one, Draft):
+            return one
+        text = Text(one.text, source, slips=one.slips)
+        checked = Checker(self.gate, self.glossary).check(text, repair=True)
+        return Result(
+            source, checked, "model", one.attempts, one.first, one.model, "", one.constrained
+        )
 
     def requests(self, sources: Sequence[Source]) -> list[Request]:
         """What `run` would send first."""
@@ -106,7 +120,9 @@ class Pipeline:
                 )
             else:
                 exclude = (*source.exclude, source_key(piece.text)) if self.blind else ()
-                parts.append(known.get(piece.text) or Source(piece.text, source.context, exclude))
+                parts.append(
+                    known.get(piece.text) or replace(source, text=piece.text, exclude=exclude)
+                )
         return parts
 
     def _branches(self, source: Source) -> list[Part]:
@@ -120,7 +136,7 @@ class Pipeline:
                 parts.append(Joint(part))
             else:
                 context = "; ".join(filter(None, (source.context, part.note)))
-                (plan,) = self._plans([Source(part.text, context, source.exclude)])
+                (plan,) = self._plans([replace(source, text=part.text, context=context)])
                 parts += [Joint("", part), *plan]
         return parts
 
@@ -131,7 +147,9 @@ class Pipeline:
         known: dict[str, Result] = {}
         for origin, store in stores[1:] if self.blind else stores:
             found = {one: text for one in wanted if one not in known and (text := store.find(one))}
-            gated = self.gate.check_each(found.values(), found, repair=True) if found else ()
+            gated = Checker(self.gate, self.glossary).check_each(
+                (Text(text, one, Author.RESOURCE) for one, text in found.items()), repair=True
+            )
             for (source, text), checked in zip(found.items(), gated, strict=True):
                 if not checked.problems:
                     known[source] = Result(source, checked, origin, draft=text)
@@ -179,7 +197,9 @@ def _whole(source: str, pieces: Sequence[Checked | Joint]) -> Checked:
         _escaped(joined(run), joint.branch) if joint.branch else Checked((), (joint.syntax,))
         for joint, run in runs
     )
-    problems = whole.problems or structure_problems(source, whole.text)
+    problems = whole.problems or [
+        Problem(Kind.STRUCTURE, one) for one in structure_problems(source, whole.text)
+    ]
     return replace(whole, problems=list(dict.fromkeys(problems)))
 
 

@@ -77,7 +77,7 @@ class Prompts:
         """All that is said of one sentence, with its own share of examples and dictionary."""
         item: Item = {"source": task.masked.text}
         optional: Item = {
-            "context": task.sentence.context,
+            "context": "; ".join(filter(None, (task.sentence.hint, task.sentence.context))),
             "markers": _addresses(task.masked) | task.masked.hints,
             "terms": {term.source: " or ".join(term.targets) for term in task.terms},
             "examples": list(task.examples.values()),
@@ -86,7 +86,7 @@ class Prompts:
         if best := task.best:
             draft = best.with_markup or masked_like(best.checked.text, task.masked)
             item["draft"] = draft[:_SHOWN_DRAFT]
-            optional["problems"] = "; ".join(best.checked.problems)
+            optional["problems"] = "; ".join(map(str, best.checked.problems))
             optional["your_last_answer_was_refused_because"] = task.objection or ""
             optional["bad_tags"] = {
                 one.written: self._paradigms.tags_for(one.lemma)

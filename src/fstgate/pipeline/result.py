@@ -1,21 +1,69 @@
 """What goes into the pipeline, and what comes out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
 
 from fstgate.gate import Checked, Word
+from fstgate.messages.problems import Problem
 
 Status = Literal["valid", "review", "failed"]
 
 
 @dataclass(frozen=True, slots=True)
 class Source:
+    """A string to translate. Two with the same text and context are one string."""
+
     text: str
     context: str = ""
-    """Shown to the model and never translated: a key, or a note for translators."""
+    """What tells it from an equal text, such as a note for translators. The model is shown it."""
     exclude: tuple[str, ...] = ()
     """The `source_key` of each pair in memory that this text must not learn from."""
+    hint: str = field(default="", compare=False)
+    """More for the model, which tells no strings apart: its keys, or that it is a heading."""
+    shipped: str | None = field(default=None, compare=False)
+    """The machine's text for it in a target, which is its draft if none is stored. Empty where
+    the targets have no text for it, so that a new draft would change nothing that is published."""
+
+
+class Placed(NamedTuple):
+    """A string of a file that is being translated."""
+
+    source: Source
+    by_hand: str = ""
+    """What a person wrote for it in the target."""
+    unfit: str = ""
+    """A translation that the target's syntax cannot take."""
+
+
+class Draft(NamedTuple):
+    """What a model made of one sentence. No decision, repair or script has touched it."""
+
+    text: str
+    model: str = ""
+    first: str = ""
+    """The answer before any retry."""
+    attempts: int = 0
+    slips: tuple[Problem, ...] = ()
+    """Faults that showed as it was made, and that the text itself cannot show."""
+    constrained: bool = False
+    doubts: tuple[str, ...] = ()
+    """What held it when the model had had its last say."""
+    cut_short: bool = False
+    """Whether a retry was due, and could not be had."""
+
+
+class Failure(NamedTuple):
+    reason: str
+
+
+Outcome = Draft | Failure
+
+
+def doubts(checked: Checked) -> tuple[str, ...]:
+    """Names what holds a text, in a way that outlasts a change of wording."""
+    problems = (f"{problem.kind}: {problem.place}" for problem in checked.problems)
+    return tuple(dict.fromkeys([*(word.form for word in checked.rejected), *problems]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +83,12 @@ class Result:
     failure: str = ""
     constrained: bool = False
     """Whether the model could only write valid words, so that their validity proves nothing."""
+    approved: bool = False
+    """Whether the text is one that a reviewer approved or wrote."""
+    decided: bool = False
+    """Whether a reviewer has ever decided on this source, even if that was undone."""
+    local_only: bool = False
+    """Whether it draws on data that must stay on this machine."""
 
     @property
     def status(self) -> Status:

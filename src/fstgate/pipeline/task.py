@@ -8,7 +8,7 @@ from fstgate.messages.placeholders import Masked
 from fstgate.pipeline.attempts import Attempt, keeps_a_word, objection
 from fstgate.pipeline.chain import Route
 from fstgate.pipeline.markup import Unspelled
-from fstgate.pipeline.result import Result, Source, failed
+from fstgate.pipeline.result import Draft, Failure, Source, doubts
 from fstgate.retrieval.glossary import Term
 
 Sense = Mapping[str, Any]
@@ -57,18 +57,18 @@ class Task:
         self.misses, self.unspelled = 0, attempt.unspelled
         self.settled |= self.best.checked.status == "valid"
 
-    def result(self, failure: str = "") -> Result:
+    def outcome(self, failure: str = "") -> Draft | Failure:
         """`failure` is why the model gave no further answer. An earlier one still stands."""
         if self.best is None:
-            return failed(self.sentence.text, failure)
-        draft = self.masked.restore(self.answers[0])
+            return Failure(failure)
         route = self.routes[self.best_at]
-        return Result(
-            self.sentence.text,
-            self.best.checked,
-            "model",
-            len(self.answers),
-            draft,
+        return Draft(
+            self.best.text,
             route.model.name,
+            first=self.masked.restore(self.answers[0]),
+            attempts=len(self.answers),
+            slips=self.best.slips,
             constrained=route.constrained,
+            doubts=doubts(self.best.checked),
+            cut_short=bool(failure),
         )

@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal, Unpack, get_args
 
+from fstgate.checks import Checker, Text
 from fstgate.errors import InputError, SetupError
 from fstgate.evaluation import card as cards
 from fstgate.evaluation.baselines import BLIND_RETRY, Answer, BlindRetry, nearest_examples
@@ -22,7 +23,6 @@ from fstgate.language.codes import codes_of
 from fstgate.language.pack import Resource
 from fstgate.llm import RunStopped, Usage
 from fstgate.llm.endpoint import Endpoint
-from fstgate.pipeline.attempts import assess
 from fstgate.pipeline.result import Result, failed
 from fstgate.project.config import load_settings
 from fstgate.project.project import Project
@@ -30,6 +30,7 @@ from fstgate.project.resources import identified
 from fstgate.project.settings import Options, Settings
 from fstgate.project.translator import Translator, in_order
 from fstgate.project.values import FileSetting
+from fstgate.retrieval.glossary import Glossary
 from fstgate.version import __version__
 
 Baseline = Literal["ungated", "blind-retry", "nearest"]
@@ -141,11 +142,13 @@ class _Run:
     def as_given(self, texts: Sequence[str], origin: str) -> list[Output]:
         """Judged by the gate, and changed in nothing."""
         gate, outputs = self.project.gate, []
-        gated = gate.check_each(texts, self._sources, suggest=False)
+        gated = Checker(gate, Glossary((), gate.source)).check_each(
+            map(Text, texts, self._sources), suggest=False
+        )
         for source, text, checked in zip(self._sources, texts, gated, strict=True):
             result = failed(source, "there is no translation")
             if text.strip():
-                result = Result(source, assess(gate, source, checked, ()).checked, origin)
+                result = Result(source, checked, origin)
             outputs.append(Output(text, text, result))
         return outputs
 

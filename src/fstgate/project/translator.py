@@ -4,13 +4,16 @@ import copy
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import repeat
+from pathlib import Path
 from typing import TYPE_CHECKING, Self, Unpack, overload
 
+from fstgate.checks import Checker, Text
 from fstgate.errors import FstgateError, InputError
 from fstgate.gate import Checked
 from fstgate.gate.convert import convert
 from fstgate.llm import Meter, Request, RunStopped, Usage
-from fstgate.pipeline.result import Result, Source
+from fstgate.pipeline.result import Placed, Result, Source
 from fstgate.project.config import load_settings
 from fstgate.project.project import Project
 from fstgate.project.reviewing import local_only, open_reviews
@@ -99,6 +102,18 @@ class Translator:
         rest = [source for place, source in enumerate(sources) if place not in settled]
         return self._pipeline().requests(rest)
 
+    def place(self, source: Path, target: Path, strings: Iterable[Placed]) -> None:
+        """Says which strings a target has now, for the queue."""
+
+    def approval(self, source: Source) -> str | None:
+        """The text that a reviewer approved for a string."""
+        found = self.reviews and self.reviews.rulings.approval(source.text, source.context)
+        return found.text if found else None
+
+    def keep_local(self, name: str) -> None:
+        """From now on, treats what is translated as data that must stay on this machine."""
+        self.project.drafters.refuse_to_leak([name])
+
     def _pipeline(self) -> "Pipeline":
         pipeline = self.project.pipeline
         return replace(pipeline, gate=self.reviews.gate) if self.reviews else pipeline
@@ -126,7 +141,9 @@ class Translator:
         """Far quicker than `check` in a loop, the more so without suggestions."""
         script = self.project.script
         gate = self.reviews.gate if self.reviews else self.project.gate
-        results = gate.check_each(texts, sources, repair=fix, suggest=suggest)
+        checker = Checker(gate, self.project.lexicon.glossary)
+        pairs = map(Text, texts, repeat(None) if sources is None else sources)
+        results = checker.check_each(pairs, repair=fix, suggest=suggest)
         return (convert(checked, script) for checked in results) if script else results
 
     def close(self) -> None:

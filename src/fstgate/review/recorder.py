@@ -41,7 +41,9 @@ class Recorder:
         if doubtful:
             checked = Checked(list(map(as_drafted, checked.words)), checked.gaps, checked.problems)
         made = (result.origin, result.model, held, doubtful)
-        draft = Draft(result.source, context, checked.text, tuple(checked.problems), *made)
+        draft = Draft(
+            result.source, context, checked.text, tuple(map(str, checked.problems)), *made
+        )
         with self._lock:
             self._waiting.append(draft)
             overdue = time.monotonic() - self._flushed > _LONGEST_WAIT

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from fstgate.checks import Checker, Text
 from fstgate.gate import Checked
 from fstgate.gate.convert import convert
 from fstgate.language.scripts import Script
-from fstgate.pipeline.attempts import assess
 from fstgate.pipeline.result import Result, Source
 from fstgate.retrieval.glossary import Glossary
 from fstgate.retrieval.memory import Memory
@@ -87,5 +87,5 @@ class Reviews:
             text and self.rulings.bare(text) not in self.rulings.bare(draft.text) for text in known
         ):
             return False
-        attempt = assess(self._gate, draft.source, checked, self._glossary.find(draft.source))
-        return not attempt.missing and not self.rulings.rejects(draft.source, checked)
+        again = Checker(self._gate, self._glossary).check(Text(checked.text, draft.source))
+        return not again.problems and not self.rulings.rejects(draft.source, checked)

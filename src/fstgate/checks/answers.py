@@ -1,16 +1,21 @@
-"""Answers that are no translation, however good their words."""
+"""Checks for answers that are no translation, however good their words."""
 
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from operator import attrgetter
 
+from fstgate.checks.case import Case
 from fstgate.gate import Checked
 from fstgate.language.orthography import skeleton
 from fstgate.language.source import SourceLanguage
+from fstgate.messages.problems import Kind, Problem
 
 _LONGEST_RATIO, _LONGEST_EXTRA = 4, 40
 _SHORTEST_RATIO, _SHORT_FROM = 0.15, 40
 _LONGEST_LOOP = 8
+# More words than this, with no source, are a list or a corpus on one line.
+_LONGEST_TRANSLATION = 500
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\ufffd]")
 _LINE_END = re.compile("[\r\n]")
 # A code fence, a key and the start of its value, or brackets that open or close on a quote.
@@ -18,7 +23,7 @@ _WRAPPING = re.compile(r"""```|["']\w+["']\s*:\s*["'\[{\d]|\A\s*[\[{]\s*["{]|"\s
 
 # A model answers back in the language of its instructions. One of the first words gives that away,
 # or two of the others. Short words that many languages share are left out.
-INSTRUCTED_IN = "English"
+_INSTRUCTED_IN = "English"
 _EXCUSE = re.compile(
     r"sorry|apolog(?:ize|ise|ies)|unfortunately|unable|cannot|can't|won't|i'm|here's|certainly"
     r"|translat(?:e|ed|ing|ions?)"
@@ -30,41 +35,64 @@ _EVERYDAY = re.compile(
 )
 
 _skeleton = lru_cache(50_000)(skeleton)
+_text = attrgetter("text")
 
 
-def degenerate(source: str, answer: Checked, language: SourceLanguage) -> str | None:
-    text = answer.text
-    source_words = list(map(_skeleton, language.words(source)))
-    words = list(map(_skeleton, language.words(text)))
+def empty_or_echo(case: Case) -> list[Problem]:
+    source, answer, language = case.source, case.checked, case.gate.source
+    source_words, words = _words(source, language), _words(case.text, language)
     if not words:
-        return "the answer is empty"
+        return _no_translation("is empty") if source_words else []
     echoed = words == source_words or not any(word.form for word in answer.words)
     # With no analyzer to reject them, words picked out of the source would pass.
     echoed |= answer.unchecked and set(words) <= set(source_words)
     if echoed and not _only_names(source, answer, language):
-        return "the answer repeats the source"
-    if _loops(words) and not _loops(source_words):
-        return "the answer loops"
+        return _no_translation("repeats the source")
+    return []
+
+
+def loop(case: Case) -> list[Problem]:
+    written, language = case.checked.words, case.gate.source
+    if len(set(map(_text, written))) > len(written) - 2:  # most texts, and quick to tell
+        return []
+    if not case.source and len(written) > _LONGEST_TRANSLATION:
+        return []
+    looped = _loops(_words(case.text, language)) and not _loops(_words(case.source, language))
+    return _no_translation("loops") if looped else []
+
+
+def wrong_shape(case: Case) -> list[Problem]:
+    source, text = case.source, case.text
     if len(text) > max(_LONGEST_RATIO * len(source), len(source) + _LONGEST_EXTRA):
-        return "the answer is far longer than the source"
+        return _no_translation("is far longer than the source")
     if len(source) > _SHORT_FROM and len(text) < _SHORTEST_RATIO * len(source):
-        return "the answer is far shorter than the source"
-    if set(_CONTROL.findall(text)) - set(source):
-        return "the answer holds control characters"
+        return _no_translation("is far shorter than the source")
+    if set(_CONTROL.findall(text)).difference(source):
+        return _no_translation("holds control characters")
     if _WRAPPING.search(text) and len(_WRAPPING.findall(text)) > len(_WRAPPING.findall(source)):
-        return "the answer holds JSON or a code fence"
+        return _no_translation("holds JSON or a code fence")
     if _LINE_END.search(text) and not _LINE_END.search(source):
-        return "the answer has more lines than the source"
-    return None
+        return _no_translation("has more lines than the source")
+    return []
 
 
-def talks_back(source: str, answer: Checked, language: SourceLanguage) -> str | None:
-    """An apology or a remark, which no analyzer may be there to reject."""
-    doubtful = (word for word in answer.words if word.status in ("rejected", "unchecked"))
-    if words := {word.text.lower().replace("’", "'") for word in doubtful}:
-        words.difference_update(language.words(source))  # those are merely untranslated
-    remark = any(map(_EXCUSE.fullmatch, words)) or len(list(filter(_EVERYDAY.fullmatch, words))) > 1
-    return f"the answer holds {INSTRUCTED_IN} prose" if remark else None
+def remark(case: Case) -> list[Problem]:
+    """An apology or the like, which no analyzer may be there to reject."""
+    doubtful = (word for word in case.checked.words if word.status in ("rejected", "unchecked"))
+    words = {word.text.lower().replace("’", "'") for word in doubtful}
+    if not words or case.gate.pack.name == _INSTRUCTED_IN:
+        return []
+    words.difference_update(case.gate.source.words(case.source))  # those are merely untranslated
+    found = any(map(_EXCUSE.fullmatch, words)) or len(list(filter(_EVERYDAY.fullmatch, words))) > 1
+    return _no_translation(f"holds {_INSTRUCTED_IN} prose") if found else []
+
+
+def _no_translation(what: str) -> list[Problem]:
+    return [Problem(Kind.NO_TRANSLATION, f"the answer {what}")]
+
+
+def _words(text: str, language: SourceLanguage) -> list[str]:
+    return list(map(_skeleton, language.words(text)))
 
 
 def _only_names(source: str, answer: Checked, language: SourceLanguage) -> bool:

@@ -1,0 +1,29 @@
+"""What a check is shown."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from fstgate.gate import Checked, Gate
+from fstgate.retrieval.glossary import Glossary
+
+
+class Author(IntEnum):
+    """Who wrote a text. The more they are trusted, the fewer checks may hold it."""
+
+    ANYONE = 0
+    """A model, or whoever wrote a file that is being checked."""
+    RESOURCE = 1
+    """The user's memory or glossary."""
+    REVIEWER = 2
+
+
+class Case(NamedTuple):
+    """One translation, or one branch of an ICU message. Neither text is masked."""
+
+    source: str
+    """Empty where it is not known."""
+    text: str
+    checked: Checked
+    """The gate's verdict on each word."""
+    gate: Gate
+    glossary: Glossary

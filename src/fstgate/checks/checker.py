@@ -1,0 +1,114 @@
+"""Gates texts, and puts each through the list of checks."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import tee
+from typing import NamedTuple
+
+from fstgate.checks import answers, numbers, syntax, terms
+from fstgate.checks.case import Author, Case
+from fstgate.errors import InputError
+from fstgate.gate import Checked, Gate
+from fstgate.messages import icu
+from fstgate.messages.problems import Kind, Problem
+from fstgate.retrieval.glossary import Glossary
+
+
+class Check(NamedTuple):
+    find: Callable[[Case], Iterable[Problem]]
+    up_to: Author = Author.ANYONE
+    """The most trusted author whose text it may hold."""
+    needs_source: bool = True
+    whole: bool = False
+    """Whether it is shown an ICU message as it stands, and not branch by branch."""
+    silenced_by: tuple[Kind, ...] = (Kind.NO_TRANSLATION,)
+    """Problems found earlier in the list, of which its own would only be consequences."""
+
+
+CHECKS = [
+    Check(answers.empty_or_echo),
+    Check(answers.loop, needs_source=False),
+    Check(answers.wrong_shape),
+    Check(answers.remark),
+    Check(syntax.structure, Author.REVIEWER, whole=True, silenced_by=()),
+    Check(syntax.plural_forms, Author.REVIEWER, needs_source=False, whole=True, silenced_by=()),
+    Check(numbers.changed, Author.RESOURCE, silenced_by=(Kind.STRUCTURE,)),
+    Check(terms.missing),
+]
+
+
+class Text(NamedTuple):
+    text: str
+    source: str | None = None
+    author: Author = Author.ANYONE
+    slips: Sequence[Problem] = ()
+    """Faults that showed as the text was made, and that the text itself cannot show."""
+
+
+@dataclass(frozen=True)
+class Checker:
+    gate: Gate
+    glossary: Glossary
+
+    def check(self, text: Text, *, repair: bool = False, suggest: bool = True) -> Checked:
+        return next(self.check_each([text], repair=repair, suggest=suggest))
+
+    def check_each(
+        self, texts: Iterable[Text], *, repair: bool = False, suggest: bool = True
+    ) -> Iterator[Checked]:
+        texts, written, sources = tee(texts, 3)
+        gated = self.gate.check_each(
+            (one.text for one in written),
+            (one.source for one in sources),
+            repair=repair,
+            suggest=suggest,
+        )
+        return map(self._judged, texts, gated)
+
+    def _judged(self, text: Text, checked: Checked) -> Checked:
+        case = Case(text.source or "", text.text, checked, self.gate, self.glossary)
+        branches = self._branches(case) if icu.is_message(text.text) else None
+        found: list[Problem] = []
+        for check in _LISTS[text.author, text.source is not None]:
+            if found and any(problem.kind in check.silenced_by for problem in found):
+                continue
+            if branches is None or check.whole:
+                found += check.find(case)
+                continue
+            for readings in branches:
+                # A branch may translate any of several of the source's, so one must fit.
+                each = [list(check.find(reading)) for reading in readings]
+                found += each[0] if each and all(each) else ()
+        if not (found or text.slips):
+            return checked
+        return Checked(checked.words, checked.gaps, list(dict.fromkeys([*found, *text.slips])))
+
+    def _branches(self, case: Case) -> list[list[Case]]:
+        """Each branch of a translation, beside each branch of the source that it may translate."""
+        try:
+            if icu.is_message(case.source):
+                paired = icu.paired_branches(case.source, case.text)
+                pairs = [([one.text for one in own], branch) for own, branch in paired]
+            else:
+                parts = icu.expand(case.text)
+                pairs = [([case.source], one) for one in parts if isinstance(one, icu.Branch)]
+        except InputError:  # the checks of the whole message say what is wrong with it
+            return []
+        return [
+            [self._case(source, branch.text) for source in sources] for sources, branch in pairs
+        ]
+
+    def _case(self, source: str, text: str) -> Case:
+        checked = self.gate.check(text, source or None, suggest=False)
+        return Case(source, text, checked, self.gate, self.glossary)
+
+
+_LISTS = {
+    (author, has_source): [
+        check
+        for check in CHECKS
+        if author <= check.up_to and (has_source or not check.needs_source)
+    ]
+    for author in Author
+    for has_source in (False, True)
+}
