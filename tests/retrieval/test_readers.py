@@ -97,7 +97,7 @@ def test_formats(name, content, expected, encoding):
     ("name", "content", "message"),
     [
         ("a.po", PO.replace("crk_CA", "fr"), "in the language 'fr'"),
-        ("a.po", "msgid nonsense\n?", "not a valid PO file"),
+        ("a.po", "msgid nonsense\n?", "line 1: not valid PO"),
         ("a.tmx", TMX.replace("CRK-ca", "de"), "no entries"),
         ("a.tmx", TMX[:-9], "not valid XML"),
         ("a.tmx", LIFT, "not a TMX file"),
@@ -128,3 +128,26 @@ def test_a_source_that_only_its_context_settles_is_no_exact_match():
     text = "\n".join('msgctxt "{}"\nmsgid "{}"\nmsgstr "{}"\n'.format(*one) for one in messages)
     memory = Memory(read("a.po", text))
     assert (memory.find("Open"), memory.find("Dog")) == (None, "atim")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "word"),
+    [("ISO-8859-13", "mētawēw"), ("windows-1257", "mētawēw"), ("ISO-8859-1", "mêtawêw")],
+)
+@pytest.mark.parametrize(("name", "content"), [("a.po", PO), ("a.tmx", TMX), ("a.lift", LIFT)])
+def test_a_declared_encoding_is_honoured(name, content, encoding, word):
+    if name == "a.lift":
+        content = f'<?xml version="1.0" encoding="UTF-8"?>{content}'.replace("wâpamêw", "tânisi")
+    text = content.replace("UTF-8", encoding).replace("tânisi", word).replace("â", "a")
+    assert read(name, text, encoding)[0].target.split()[0] == word
+
+
+def test_latin_1_as_windows_writes_it_keeps_its_quotes():
+    text = PO.replace("UTF-8", "ISO-8859-1").replace("Hello", "It’s me")
+    assert read("a.po", text, "cp1252")[0].source == "It’s me"
+
+
+def test_joined_po_files_are_one_memory_with_true_lines():
+    entries = read("a.po", PO + PO.replace('"tânisi"', '"atamiskâtowin"'))
+    assert Memory(entries).find("Hello") == "atamiskâtowin"
+    assert [one.place for one in entries[:2]] == ["a.po, line 4", "a.po, line 14"]

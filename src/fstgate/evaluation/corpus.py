@@ -2,11 +2,12 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from fstgate.errors import InputError
+from fstgate.files.marks import is_local_only, is_private
 from fstgate.files.tables import read_table
 from fstgate.files.text import parse_json, read_json, read_text, sha256, split_lines
 
@@ -47,19 +48,21 @@ def read_corpus(
     """With `references`, both files are plain lines. The names may head a table's columns."""
     if references:
         digest = hashlib.sha256(f"{sha256(path)}{sha256(references)}".encode()).hexdigest()
-        return Corpus(path.stem, digest, _pairs(path, _parallel(path, references)))
-    suffix = path.suffix.lower()
-    if suffix == ".json":
-        return _from_json(path)
-    if suffix in (".jsonl", ".ndjson"):
-        return Corpus(path.stem, sha256(path), _pairs(path, _json_lines(path)))
-    pairs = _pairs(path, _table(path, source_names, target_names))
-    if all(pair.source.isdecimal() for pair in pairs):
-        raise InputError(
-            f"{path}: every source is a number. Start the table with a header row that names "
-            "its columns: id, source, reference."
-        )
-    return Corpus(path.stem, sha256(path), pairs, normalisation="corpus cells trimmed and in NFC")
+        corpus = Corpus(path.stem, digest, _pairs(path, _parallel(path, references)))
+    elif path.suffix.lower() == ".json":
+        corpus = _from_json(path)
+    elif path.suffix.lower() in (".jsonl", ".ndjson"):
+        corpus = _from_rows(path, _json_lines(path))
+    else:
+        corpus = _from_rows(path, _table(path, source_names, target_names))
+        if all(pair.source.isdecimal() for pair in corpus.pairs):
+            raise InputError(
+                f"{path}: every source is a number. Start the table with a header row that names "
+                "its columns: id, source, reference."
+            )
+        corpus = replace(corpus, normalisation="corpus cells trimmed and in NFC")
+    marked = any(is_local_only(file) for file in (path, references) if file)
+    return replace(corpus, private=corpus.private or marked)
 
 
 def read_hypotheses(path: Path, count: int) -> list[str]:
@@ -73,12 +76,11 @@ def read_hypotheses(path: Path, count: int) -> list[str]:
     return lines[:count]
 
 
-def is_private(document: Any) -> bool:
-    """Whether a corpus in JSON says that it must stay on this machine."""
-    if not isinstance(document, dict):
-        return False
-    marks = (document.get("access"), _section(document, "dataset").get("access"))
-    return any(str(mark).strip().lower() == "private" for mark in marks)
+def _from_rows(path: Path, rows: Iterable[Row]) -> Corpus:
+    """One entry that must stay on this machine keeps the whole corpus here."""
+    rows = list(rows)
+    private = any(is_private(row, place) for place, row in rows)
+    return Corpus(path.stem, sha256(path), _pairs(path, rows), private)
 
 
 def _section(document: Mapping[str, Any], name: str) -> Mapping[str, Any]:
@@ -95,12 +97,12 @@ def _from_json(path: Path) -> Corpus:
     rows = ((f"{path}, entry {number}", row) for number, row in enumerate(document["entries"], 1))
     dataset = _section(document, "dataset")
     languages = _section(document, "language_pair") or _section(dataset, "language_pair")
-    return Corpus(
-        str(dataset.get("id") or dataset.get("name") or path.stem),
-        sha256(path),
-        _pairs(path, rows),
-        is_private(document),
-        str(languages.get("target") or ""),
+    corpus = _from_rows(path, rows)
+    return replace(
+        corpus,
+        id=str(dataset.get("id") or dataset.get("name") or path.stem),
+        private=is_private(document, str(path)) or corpus.private,
+        target=str(languages.get("target") or ""),
     )
 
 
@@ -122,7 +124,7 @@ def _table(path: Path, source_names: Sequence[str], target_names: Sequence[str])
         "difficulty": ["difficulty"],
     }
     try:
-        rows = read_table(path, columns, required=["source", "reference"])
+        rows = read_table(path, columns, required=["source", "reference"], named_only=["segment"])
     except InputError as error:
         if path.suffix.lower() in (".tsv", ".csv", ".xlsx") or not path.is_file():
             raise

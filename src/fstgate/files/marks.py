@@ -44,6 +44,16 @@ def says_local_only(terms: object, name: str) -> bool:
     return True
 
 
+def is_private(record: object, name: str) -> bool:
+    """Whether a corpus in JSON, or one entry, says that it must stay on this machine."""
+    holders = (record, record.get("dataset")) if isinstance(record, dict) else ()
+    return any(
+        str(holder.get("access")).strip().lower() == "private" or says_local_only(holder, name)
+        for holder in holders
+        if isinstance(holder, dict)
+    )
+
+
 def is_sealed(segment: object) -> bool:
     """Whether a segment of this name is a blind test set."""
     return str(segment).strip().lower() in SEALED_SEGMENTS

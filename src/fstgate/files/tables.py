@@ -71,22 +71,28 @@ def read_grid(path: StrPath) -> list[GridRow]:
 
 
 def read_table(
-    path: StrPath, columns: Mapping[str, Sequence[str]], *, required: Sequence[str]
+    path: StrPath,
+    columns: Mapping[str, Sequence[str]],
+    *,
+    required: Sequence[str],
+    named_only: Sequence[str] = (),
 ) -> list[Row]:
     """The data rows, stripped and NFC. `columns` maps each of our names to its header aliases.
 
     The file must have the `required` columns, though a row may leave them empty. Columns that we
-    do not know are ignored. With no header, the columns stand in the order of `columns`.
+    do not know are ignored. With no header, the columns stand in the order of `columns`, and
+    those that are `named_only` are empty.
     """
     layout = _layout(columns, required)
     rows, delimiter = _load(path, layout)
     at = layout.header_at(rows)
     header: list[str] = []
+    extras = dict.fromkeys(named_only, ())
     if at is None:
         rows = rows[_first_row(rows) :]
     else:
         _check_titles(path, rows[: at + 1], layout)
-        places = _places(path, rows[at], layout)
+        places = _places(path, rows[at], _layout({**columns, **extras}, required))
         header = rows[at][1]
         rows = rows[at + 1 :]
     if len(required) > 1:
@@ -96,7 +102,7 @@ def read_table(
         places = {column: place for place, column in enumerate(columns)}
     elif delimiter:
         _check_widths(path, rows, header, delimiter)
-    empty = dict.fromkeys(columns, "")
+    empty = dict.fromkeys([*columns, *extras], "")
     return [
         Row(line, empty | {key: _clean(cells[i]) for key, i in places.items() if i < len(cells)})
         for line, cells in rows

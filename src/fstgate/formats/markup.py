@@ -19,7 +19,7 @@ Piece = tuple[str, str | None]
 
 ILLEGAL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _LONGEST_ENTITY = 1000
-_DECLARED = re.compile(rb"""\A<\?xml[^>]*encoding=["']([\w-]+)""")
+_DECLARED = re.compile(rb"""\A\s*<\?xml[^>]*encoding=["']([\w-]+)""")
 _QUOTED = r"""(?:[^<>"']+|"[^"]*"|'[^']*')*+"""
 _ASIDE = rf"<!--.*?-->|<\?.*?\?>|<!\[CDATA\[.*?\]\]>|<![A-Z]{_QUOTED}"
 _TOKEN = re.compile(rf"{_ASIDE}|<(/?)([^\s/>]+){_QUOTED}>", re.DOTALL)
@@ -43,6 +43,11 @@ class Element:
         return next((child for child in self.children if child.name == name), None)
 
 
+def read_xml(data: bytes, name: str) -> Saved:
+    """The text of an XML file, in the encoding that it declares."""
+    return Saved.read(data, name, _DECLARED)
+
+
 class Markup(Tree):
     """What the XML formats share."""
 
@@ -50,7 +55,7 @@ class Markup(Tree):
 
     def parse(self, unopened: Container[str] = ()) -> Element:
         """The root. What is inside an `unopened` element is left for `element`, to save memory."""
-        self.saved = Saved.read(self.data, self.name, _DECLARED)
+        self.saved = read_xml(self.data, self.name)
         self.text = re.sub(
             r"""\A(<\?xml[^>]*encoding=["'])(?!(?i:utf-8))[\w-]+""", r"\1utf-8", self.saved.text
         )

@@ -2,7 +2,7 @@
 
 import gettext
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import zip_longest
 from sys import intern
@@ -46,7 +46,7 @@ _ENGLISH = ("2", "n!=1")
 _NEW_HEADER = "MIME-Version: 1.0\nContent-Transfer-Encoding: 8bit\n"
 
 
-class _Message(NamedTuple):
+class Message(NamedTuple):
     name: Key
     """Its context, if it has one, and its msgid."""
     above: str
@@ -64,6 +64,12 @@ class _Message(NamedTuple):
     @property
     def fuzzy(self) -> bool:
         return "fuzzy" in self.comments and "fuzzy" in self.flags
+
+    @property
+    def fields(self) -> dict[str, str]:
+        """What it says, if it is the header."""
+        lines = (line.partition(":") for line in self.texts[0].split("\n"))
+        return {name: value.strip() for name, _, value in lines if name}
 
     def with_texts(self, texts: Sequence[str], fuzzy: bool, source: Self | None = None) -> str:
         source = source or self
@@ -89,10 +95,7 @@ class Po(Catalog):
         self.saved = Saved(saved.text, saved.newline)  # msgfmt refuses a byte order mark.
         self._messages, self._rest = self._read(saved.text)
         self._header = self._messages.pop(("",), None)
-        fields = self._header.texts[0].split("\n") if self._header else []
-        self._fields = {
-            name: value.strip() for name, _, value in (f.partition(":") for f in fields) if name
-        }
+        self._fields = self._header.fields if self._header else {}
 
     def base(self, target: Self | None) -> Self:
         old = target or self
@@ -234,36 +237,57 @@ class Po(Catalog):
         match = _MESSAGE.match(live)
         return live if match and _message(match).name in self._messages else obsolete[0]
 
-    def _read(self, text: str) -> tuple[dict[Key, _Message], str]:
+    def _read(self, text: str) -> tuple[dict[Key, Message], str]:
         """The entries, and the comments after the last."""
-        messages: dict[Key, _Message] = {}
+        messages: dict[Key, Message] = {}
         end = 0
-        while match := _MESSAGE.match(text, end):
-            message = _message(match)
-            if not message.texts:
-                cause = "the plural forms must be msgstr[0], msgstr[1] and so on, in that order"
-                raise self.error(text, match.start("ids"), cause)
+        for match, message in _scan(text, self.name):
             if messages.setdefault(message.name, message) is not message:
                 cause = f"the msgid {message.name[-1]!r} is repeated. Keep one"
                 raise self.error(text, match.start("ids"), cause)
             end = match.end()
-        if (start := end_of(_COMMENTS, text, end)) < len(text):
-            cause = "not valid PO: look for a missing quote, msgid or msgstr"
-            raise self.error(text, end_of(_SOUND_START, text, start), cause)
         return messages, text[end:]
 
 
-def _message(match: re.Match[str]) -> _Message:
+def read_messages(data: bytes, name: str) -> Iterator[tuple[int, Message]]:
+    """Each entry that is not obsolete, with its line. The header and repeats are among them."""
+    text = Saved.read(data, name, _CHARSET).text
+    line, counted = 1, 0
+    for match, message in _scan(text, name):
+        line += text.count("\n", counted, match.start("ids"))
+        counted = match.start("ids")
+        yield line, message
+
+
+def _scan(text: str, name: str) -> Iterator[tuple[re.Match[str], Message]]:
+    def error(offset: int, cause: str) -> InputError:
+        line = text.count("\n", 0, offset) + 1
+        return InputError(f"{name}, line {line}: {cause}.")
+
+    end = 0
+    while match := _MESSAGE.match(text, end):
+        message = _message(match)
+        if not message.texts:
+            cause = "the plural forms must be msgstr[0], msgstr[1] and so on, in that order"
+            raise error(match.start("ids"), cause)
+        yield match, message
+        end = match.end()
+    if (start := end_of(_COMMENTS, text, end)) < len(text):
+        cause = "not valid PO: look for a missing quote, msgid or msgstr"
+        raise error(end_of(_SOUND_START, text, start), cause)
+
+
+def _message(match: re.Match[str]) -> Message:
     """It has no texts if its plural forms are misnumbered."""
     above, comments, ids, context, msgid, plural, strings, msgstr = match.groups()
     sources: tuple[str, ...] = (intern(_unquoted(msgid)),)
     name = (_unquoted(context), *sources) if context else sources
     if not plural:
-        return _Message(name, intern(above), comments, ids, strings, sources, (_unquoted(msgstr),))
+        return Message(name, intern(above), comments, ids, strings, sources, (_unquoted(msgstr),))
     forms = _FORM.findall(strings)
     in_order = all(int(number) == place for place, (number, _) in enumerate(forms))
     texts = tuple(_unquoted(form) for _, form in forms if in_order)
-    return _Message(
+    return Message(
         name, intern(above), comments, ids, strings, (*sources, _unquoted(plural)), texts
     )
 
@@ -279,7 +303,7 @@ def _as_polib_reads(text: str) -> list[polib.POEntry]:
         return []
 
 
-def _agree(message: _Message, entry: polib.POEntry) -> bool:
+def _agree(message: Message, entry: polib.POEntry) -> bool:
     ours = (*message.name[:-1], *message.sources, *message.texts)
     forms = [text for _, text in sorted(entry.msgstr_plural.items())] or [entry.msgstr]
     theirs = (entry.msgctxt or "", entry.msgid, entry.msgid_plural, *forms)

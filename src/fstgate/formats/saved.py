@@ -35,6 +35,7 @@ def _as_declared(data: bytes, name: str, encoding: str) -> str:
     if is_utf8 or encoding.lower().startswith(("utf", "charset", "ascii", "us-")):
         return decode(data, name)
     try:
-        return data.decode(encoding)
+        # Windows says Latin-1 of its own code page, which has curly quotes for control codes.
+        return data.decode("cp1252" if codecs.lookup(encoding).name == "iso8859-1" else encoding)
     except (LookupError, UnicodeError):
         raise InputError(f"{name} is not in {encoding}, as it says. Save it as UTF-8.") from None

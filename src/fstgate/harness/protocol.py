@@ -10,13 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from fstgate.errors import SetupError
-from fstgate.evaluation.corpus import is_private
+from fstgate.files.marks import is_local_only, is_private
 from fstgate.files.text import read_json
 
 log = logging.getLogger("fstgate")
 
 Json = dict[str, Any]
 TOKEN_COUNTS = ("prompt_tokens", "completion_tokens")
+_NEVER_REMOTE = ("sealed", "consent-required")
 
 
 @dataclass(frozen=True)
@@ -84,17 +85,30 @@ def _job(entries: Sequence[Mapping[str, Any]], config: Any) -> Job:
     source_field = getattr(config, "source_field", None) or "source"
     reference_field = getattr(config, "target_field", None) or "reference"
     has_references = any(reference_field in entry for entry in entries)
-    corpus = Path(getattr(config, "corpus_path", None) or "")
-    private = (
-        corpus.suffix.lower() == ".json" and corpus.is_file() and is_private(read_json(corpus))
-    )
     return Job(
         [entry.get(source_field) or "" for entry in entries],
         has_references and not getattr(config, "translate_only", False),
         getattr(config, "source_code", None) or None,
         getattr(config, "target_code", None) or None,
-        [f"The corpus {corpus.name}"] if private else [],
+        _private(entries, config),
     )
+
+
+def _private(entries: Sequence[Mapping[str, Any]], config: Any) -> list[str]:
+    """The harness takes the user's word that a method is local, so its marks are checked here."""
+    named = (getattr(config, key, None) for key in ("corpus_path", "source_file", "reference_file"))
+    files = [Path(name) for name in named if name]
+    name = f"The corpus {files[0].name}" if files else "The corpus"
+    envelopes = (file for file in files if file.suffix.lower() == ".json" and file.is_file())
+    # Its verdict also covers what only its registry knows.
+    policy = getattr(config, "transmission_policy", None) or {}
+    private = (
+        policy.get("mode") in _NEVER_REMOTE
+        or any(map(is_local_only, files))
+        or any(is_private(read_json(file), str(file)) for file in envelopes)
+        or any(is_private(dict(entry), name) for entry in entries)
+    )
+    return [name] if private else []
 
 
 def _result(name: Any, answer: Answer, *, scoring: bool) -> Json:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fstgate.errors import SetupError
+from fstgate.files.marks import is_local_only
 from fstgate.files.text import sha256
 from fstgate.language.pack import Pack, Resource
 from fstgate.language.validators.command import command_of, data_file
@@ -38,7 +39,8 @@ def choose_resources(settings: Settings, pack: Pack) -> Resources:
     def listed(role: str, given: tuple[FileSetting, ...]) -> tuple[Resource, ...]:
         # The pack's own comes first, since a later entry overrides an earlier one.
         own = installed(pack, role)
-        return (*([own] if own else []), *(_resource(role, one) for one in given))
+        chosen = [*([own] if own else []), *(_resource(role, one) for one in given)]
+        return tuple(map(_marked, chosen))
 
     analyzer, command = _analyzer(settings, pack)
     on_starter = analyzer is not None and analyzer == starter(pack, "analyzer")
@@ -48,8 +50,8 @@ def choose_resources(settings: Settings, pack: Pack) -> Resources:
     if generator and not generator.path.is_file():
         raise SetupError(f"{generator.path}: the generator file is not there.")
     return Resources(
-        analyzer,
-        generator,
+        analyzer and _marked(analyzer),
+        generator and _marked(generator),
         listed("glossary", settings.glossary),
         listed("dictionary", settings.dictionary),
         listed("memory", settings.memory),
@@ -99,6 +101,10 @@ def identified(resource: Resource, pack: Pack) -> Resource:
             local_only = resource.local_only or known.local_only
             return replace(known, role=resource.role, path=resource.path, local_only=local_only)
     return replace(resource, sha256=digest)
+
+
+def _marked(resource: Resource) -> Resource:
+    return replace(resource, local_only=True) if is_local_only(resource.path) else resource
 
 
 def _resource(role: str, given: FileSetting) -> Resource:

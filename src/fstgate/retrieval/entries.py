@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from fstgate.errors import InputError
+from fstgate.files.marks import is_sealed
 from fstgate.files.tables import read_table
 from fstgate.language.pack import Pack
 from fstgate.language.source import SourceLanguage
@@ -41,6 +42,7 @@ def _from_table(path: Path, pack: Pack, source: SourceLanguage) -> Iterator[Entr
         "target": ["target", "translation", "tgt", "target text", "reference", *pack.names()],
         "class": ["class", "pos", "part of speech", "word class"],
     }
-    for row in read_table(path, columns, required=["source", "target"]):
-        cells = row.cells
-        yield Entry(cells["source"], cells["target"], cells["class"], f"{path}, line {row.line}")
+    for row in read_table(path, columns, required=["source", "target"], named_only=["segment"]):
+        cells, place = row.cells, f"{path}, line {row.line}"
+        private = is_sealed(cells["segment"])
+        yield Entry(cells["source"], cells["target"], cells["class"], place, private=private)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fstgate.errors import InputError
-from fstgate.files.text import read_text, unify_line_ends
+from fstgate.files.text import read_bytes
 from fstgate.language.codes import codes_of
 from fstgate.language.orthography import nfc
 from fstgate.language.pack import Pack
@@ -28,35 +28,32 @@ def is_target(pack: Pack, code: str) -> bool:
 
 def read_po(path: Path, pack: Pack, source: SourceLanguage) -> Iterator[Entry]:
     """Fuzzy, obsolete and untranslated messages are nobody's approved translation."""
-    import polib
+    from fstgate.formats.po import read_messages
 
-    try:
-        # The last line break keeps polib from taking a one-line text for the name of a file.
-        catalog = polib.pofile(unify_line_ends(read_text(path)) + "\n", encoding="utf-8")
-    except (OSError, ValueError) as error:
-        raise InputError(f"{path}: not a valid PO file: {error}.") from None
-    language = catalog.metadata.get("Language", "")
-    if language and not is_target(pack, language):
-        raise InputError(
-            f"{path} is in the language {language!r}, not {pack.name}. If it is {pack.name}, "
-            f"set its Language header to {pack.code}."
-        )
-    for message in catalog.translated_entries():
-        pairs = [(message.msgid, message.msgstr)]
-        if message.msgid_plural:
-            forms = {name: message.msgstr_plural.get(n, "") for n, name in enumerate(pack.plurals)}
-            pairs = [
-                (message.msgid, forms.get("one", "")),
-                (message.msgid_plural, forms.get("other", "")),
-            ]
-        place, context = f"{path}, line {message.linenum}", message.msgctxt or ""
-        for text, target in pairs:
-            yield Entry(_clean(text), _clean(target), place=place, context=context)
+    for line, message in read_messages(read_bytes(path), str(path)):
+        if message.name == ("",):
+            language = message.fields.get("Language", "")
+            if language and not is_target(pack, language):
+                raise InputError(
+                    f"{path} is in the language {language!r}, not {pack.name}. If it is "
+                    f"{pack.name}, set its Language header to {pack.code}."
+                )
+        elif all(message.texts) and not message.fuzzy:
+            texts = message.texts
+            if len(message.sources) > 1:
+                forms = dict(zip(pack.plurals, texts, strict=False))
+                texts = (forms.get("one", ""), forms.get("other", ""))
+            place, context = f"{path}, line {line}", "".join(message.name[:-1])
+            for text, target in zip(message.sources, texts, strict=True):
+                yield Entry(_clean(text), _clean(target), place=place, context=context)
 
 
 def read_tmx(path: Path, pack: Pack, source: SourceLanguage) -> Iterator[Entry]:
     in_source, in_target = cache(source.is_called), cache(partial(is_target, pack))
-    for unit in _xml(path, "tmx").iter("{*}tu"):
+    root = _xml(path, "tmx")
+    all_private = any(map(_is_local_only, root.iterchildren("{*}header")))
+    for unit in root.iter("{*}tu"):
+        private = all_private or _is_local_only(unit)
         # TMX 1.1 has `lang`. An inline code holds the original markup as its text.
         texts = [
             (variant.get(_XML_LANG) or variant.get("lang") or "", _content(segment))
@@ -65,7 +62,16 @@ def read_tmx(path: Path, pack: Pack, source: SourceLanguage) -> Iterator[Entry]:
         ]
         target = next((text for code, text in texts if text and in_target(code)), "")
         for text in dict.fromkeys(text for code, text in texts if in_source(code)):
-            yield Entry(text, target, place=f"{path}, line {unit.sourceline}")
+            yield Entry(text, target, place=f"{path}, line {unit.sourceline}", private=private)
+
+
+def _is_local_only(element: "_Element") -> bool:
+    """Only a plain no frees the text, since whoever wrote the property meant something by it."""
+    return any(
+        prop.get("type", "").lower() == "x-local-only"
+        and _content(prop).lower() not in ("false", "no", "0")
+        for prop in element.iter("{*}prop")
+    )
 
 
 def read_lift(path: Path, pack: Pack, source: SourceLanguage) -> Iterator[Entry]:
@@ -98,11 +104,14 @@ def _forms(parent: "_Element", where: str, wanted: Callable[[str], bool]) -> lis
 def _xml(path: Path, root_name: str) -> "_Element":
     from lxml import etree
 
+    from fstgate.formats.markup import read_xml
+
+    text = read_xml(read_bytes(path), str(path)).text
     parser = etree.XMLParser(
         encoding="utf-8", resolve_entities=False, load_dtd=False, no_network=True
     )
     try:
-        root = etree.fromstring(read_text(path).lstrip().encode(), parser)
+        root = etree.fromstring(text.lstrip().encode(), parser)
     except etree.XMLSyntaxError as error:
         raise InputError(f"{path}: not valid XML: {error.msg}.") from None
     if etree.QName(root).localname != root_name:

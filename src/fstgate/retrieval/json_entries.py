@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from fstgate.errors import InputError
+from fstgate.files.marks import is_private
 from fstgate.files.text import parse_json, read_json, read_text, split_lines
 from fstgate.language.orthography import nfc
 from fstgate.language.pack import Pack
@@ -24,9 +25,9 @@ def read(path: Path, pack: Pack, source: SourceLanguage) -> Iterator[Entry]:
     rows = document.get("entries")
     if isinstance(rows, list) and all(isinstance(row, dict) for row in rows):
         _check_languages(path, document, pack, source)
-        return _records(_numbered(path, rows), _is_private(document))
+        return _records(_numbered(path, rows), is_private(document, str(path)))
     if isinstance(document.get("dictionary"), dict):
-        return _flat(path, document["dictionary"], _is_private(document))
+        return _flat(path, document["dictionary"], is_private(document, str(path)))
     # A coaching file that has no dictionary holds no words.
     return _flat(path, {} if {"grammar_rules", "style_notes"} & document.keys() else document)
 
@@ -43,7 +44,7 @@ def read_lines(path: Path, pack: Pack, source: SourceLanguage) -> Iterator[Entry
                 raise InputError(str(error).replace(f"{place}, line 1,", f"{place},")) from None
             if isinstance(row, dict) and "dataset" in row and "source" not in row:
                 _check_languages(path, row, pack, source)
-                private |= _is_private(row)
+                private |= is_private(row, place)
             else:
                 rows.append((place, row))
     return _records(rows, private)
@@ -51,14 +52,6 @@ def read_lines(path: Path, pack: Pack, source: SourceLanguage) -> Iterator[Entry
 
 def _numbered(path: Path, rows: list[Any]) -> Iterator[tuple[str, Any]]:
     return ((f"{path}, entry {number}", row) for number, row in enumerate(rows, start=1))
-
-
-def _is_private(record: dict[str, Any]) -> bool:
-    holders = (record, record.get("dataset"))
-    return any(
-        isinstance(holder, dict) and str(holder.get("access")).strip().lower() == "private"
-        for holder in holders
-    )
 
 
 def _check_languages(
@@ -83,25 +76,25 @@ def _flat(path: Path, pairs: dict[str, Any], private: bool = False) -> Iterator[
 
 def _records(rows: Iterable[tuple[str, Any]], private: bool) -> Iterator[Entry]:
     for place, row in rows:
+        closed = private or is_private(row, place)
         if isinstance(row, dict) and "head" in row:
-            yield from _senses(row, place)
+            yield from _senses(row, place, closed)
         elif isinstance(row, dict) and "source" in row:
             target = next((row[key] for key in _TARGET_KEYS if key in row), None)
             source, word_class = _text(row["source"], place), _text(row.get("class"), place)
-            closed = private or _is_private(row)
             yield Entry(source, _text(target, place), word_class, place, private=closed)
         else:
             raise InputError(f"{place}: expected an object with `source` and `target`.")
 
 
-def _senses(row: dict[str, Any], place: str) -> Iterator[Entry]:
+def _senses(row: dict[str, Any], place: str, private: bool) -> Iterator[Entry]:
     """A morphodict entry. One with `formOf` is an inflected form, which has no class to show."""
     senses = row.get("senses") or []
     if not isinstance(senses, list) or not all(isinstance(sense, dict) for sense in senses):
         raise InputError(f"{place}: `senses` must be a list of objects with a `definition`.")
     head, word_class = _text(row["head"], place), _text(row.get("paradigm"), place)
     for sense in senses:
-        yield Entry(_text(sense.get("definition"), place), head, word_class, place)
+        yield Entry(_text(sense.get("definition"), place), head, word_class, place, private=private)
 
 
 def _text(value: Any, place: str) -> str:
