@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import Protocol
 
 from fstgate.errors import InputError
 from fstgate.files.delimited import COMMENT, Record, records
@@ -33,6 +34,14 @@ class GridRow:
 
     line: int
     cells: tuple[str, ...]
+
+
+class Guide(Protocol):
+    """Tells the columns by their content, where no row names all the required ones."""
+
+    def is_header(self, cells: Sequence[str]) -> bool: ...
+
+    def places(self, header: Sequence[str], rows: Sequence[Sequence[str]]) -> dict[str, int]: ...
 
 
 @dataclass(frozen=True)
@@ -76,6 +85,7 @@ def read_table(
     *,
     required: Sequence[str],
     named_only: Sequence[str] = (),
+    guide: Guide | None = None,
 ) -> list[Row]:
     """The data rows, stripped and NFC. `columns` maps each of our names to its header aliases.
 
@@ -86,28 +96,44 @@ def read_table(
     layout = _layout(columns, required)
     rows, delimiter = _load(path, layout)
     at = layout.header_at(rows)
+    if at is not None:
+        guide = None
+    elif guide:
+        at = _guided_header(rows, guide)
     header: list[str] = []
-    extras = dict.fromkeys(named_only, ())
+    places = {column: place for place, column in enumerate(columns)}
+    extras = _layout(dict.fromkeys(named_only, ()), ())
     if at is None:
         rows = rows[_first_row(rows) :]
     else:
         _check_titles(path, rows[: at + 1], layout)
-        places = _places(path, rows[at], _layout({**columns, **extras}, required))
+        named = _places(path, rows[at], extras)
+        places = named if guide else named | _places(path, rows[at], layout)
         header = rows[at][1]
         rows = rows[at + 1 :]
     if len(required) > 1:
         rows = [row for row in rows if not (_is_comment(row[1]) and _filled_width(row[1]) == 1)]
     if at is None:
         _check_positional(path, rows, layout, delimiter)
-        places = {column: place for place, column in enumerate(columns)}
     elif delimiter:
         _check_widths(path, rows, header, delimiter)
-    empty = dict.fromkeys([*columns, *extras], "")
+    if guide:
+        grid = [list(map(_clean, cells)) for _, cells in rows if cells != header]
+        places |= guide.places(list(map(_clean, header)), grid)
+    empty = dict.fromkeys([*columns, *named_only], "")
     return [
         Row(line, empty | {key: _clean(cells[i]) for key, i in places.items() if i < len(cells)})
         for line, cells in rows
         if cells != header  # Files that were joined repeat their header.
     ]
+
+
+def _guided_header(rows: Sequence[Record], guide: Guide) -> int | None:
+    """Only the first row of several cells can be it. What stands above that is a title."""
+    start = _first_row(rows)
+    wide = (at for at in range(start, len(rows))[:_SAMPLE] if _filled_width(rows[at][1]) > 1)
+    at = next(wide, None)
+    return at if at is not None and guide.is_header(list(map(_clean, rows[at][1]))) else None
 
 
 def text_rows(

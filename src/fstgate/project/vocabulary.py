@@ -13,6 +13,7 @@ from fstgate.retrieval.dictionary import Dictionary
 from fstgate.retrieval.entries import Entry, read_entries
 from fstgate.retrieval.glossary import Glossary
 from fstgate.retrieval.memory import Memory
+from fstgate.retrieval.sides import Sides
 
 log = logging.getLogger("fstgate")
 
@@ -32,22 +33,29 @@ class Lexicon:
 
 
 def load_lexicon(resources: Resources, gate: Gate, *, blind: bool) -> Lexicon:
-    written = read_all(resources.glossaries, gate)
+    written = without_notes(read_all(resources.glossaries, gate), gate)
     glossary = Glossary(standardised(written, gate), gate.source)
     for notice in glossary_report(written, glossary.entries, gate):
         log.warning("%s", notice)
-    dictionary = Dictionary(standardised(read_all(resources.dictionaries, gate), gate), gate.source)
-    memory = Memory(standardised(read_all(resources.memories, gate), gate))
+    words = without_notes(read_all(resources.dictionaries, gate), gate)
+    dictionary = Dictionary(standardised(words, gate), gate.source)
+    memory = Memory(standardised(read_all(resources.memories, gate), gate), gate.source)
     vouch(gate, glossary.entries, "glossary", names=True)
     vouch(gate, dictionary.entries, "dictionary")
     if not blind:  # the memory may hold the very references that the run is scored against
-        vouch(gate, memory.entries, "memory")
+        vouch(gate, without_notes(memory.entries, gate), "memory")
     return Lexicon(glossary, dictionary, memory)
 
 
 def read_all(resources: Iterable[Resource | None], gate: Gate) -> list[Entry]:
     paths = [resource.path for resource in resources if resource]
-    return [entry for path in paths for entry in read_entries(path, gate.pack, gate.source)]
+    files = (read_entries(path, gate.pack, gate.source, gate.morphology) for path in paths)
+    return [entry for entries in files for entry in entries]
+
+
+def without_notes(entries: Iterable[Entry], gate: Gate) -> list[Entry]:
+    bare = map(Sides(gate.morphology, gate.source).without_notes, entries)
+    return [entry for entry in bare if entry.target]
 
 
 def standardised(entries: Iterable[Entry], gate: Gate) -> list[Entry]:
@@ -65,20 +73,39 @@ def standardised(entries: Iterable[Entry], gate: Gate) -> list[Entry]:
 
 
 def vouch(gate: Gate, entries: Iterable[Entry], origin: str, *, names: bool = False) -> None:
-    """A word copied from an entry's source is no evidence of a target word. It may be a name."""
+    words, kept = _vouchable(list(entries), gate)
+    gate.vouched.add(words, origin)
+    if names:
+        gate.vouched.add(kept, NAME)
+
+
+def _vouchable(entries: Sequence[Entry], gate: Gate) -> tuple[set[str], set[str]]:
+    """The target words, and the names. A word of the source language is neither by accident.
+
+    It is a name where it is copied with its capital, or where a row is its own translation.
+    """
     words: set[str] = set()
     copied: set[str] = set()
+    names: set[str] = set()
     for entry in entries:
-        if entry.target.startswith("-") or entry.target.endswith("-"):  # an affix
+        if _is_affix(entry):
             continue
         source = entry.source.lower()
         for token in gate.tokenizer.tokens(entry.target):
             lower = token.lower()
-            is_copy = lower in source and lower in gate.tokenizer.tokens(source)
-            (copied if is_copy else words).add(token)
-    gate.vouched.add(filter(is_word, words), origin)
-    if names:
-        gate.vouched.add(filter(is_word, copied), NAME)
+            if lower not in source or lower not in gate.tokenizer.tokens(source):
+                words.add(token)
+            elif source == entry.target.lower() or (token != lower and token in entry.source):
+                names.add(token)
+            else:
+                copied.add(token)
+    sources = (entry.source for entry in entries)
+    foreign = Sides(gate.morphology, gate.source).foreign(words | copied, sources)
+    return set(filter(is_word, words - foreign)), set(filter(is_word, names | (copied - foreign)))
+
+
+def _is_affix(entry: Entry) -> bool:
+    return entry.target.startswith("-") or entry.target.endswith("-")
 
 
 def glossary_report(
@@ -88,16 +115,22 @@ def glossary_report(
     if changed := [new.target for old, new in zip(written, entries, strict=True) if old != new]:
         yield f"Glossary entries put into standard letters: {_some(changed)}."
     gated = gate.check_each((entry.target for entry in entries), suggest=False)
+    words, names = _vouchable(entries, gate)
     unknown = [
         (entry, word.text)
         for entry, checked in zip(entries, gated, strict=True)
         for word in checked.rejected
-        if word.text.lower() not in gate.source.words(entry.source)
+        if word.text not in names
     ]
     for entry, text in unknown[:_MOST_REPORTED]:
         word = gate.check(text).words[0]
         if word.note == "fragment":
             yield f"{entry.place}: {text} is only a part of a word, so text that holds it is held."
+        elif text not in words and not _is_affix(entry):
+            yield (
+                f"{entry.place}: {text} is {gate.source.name}, so text that holds it is held. "
+                f"If it is right, run `fstgate review approve {text}`."
+            )
         else:
             near = f" Nearest: {', '.join(word.suggestions)}." if word.suggestions else ""
             yield f"{entry.place}: the analyzer rejects {text}; the glossary vouches.{near}"

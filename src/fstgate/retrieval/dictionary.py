@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from fstgate.language.source import SourceLanguage
 from fstgate.language.tokens import is_word
+from fstgate.retrieval.capitals import Capitals, Reading, agree
 from fstgate.retrieval.entry import Entry
 from fstgate.retrieval.phrases import Phrase, Phrases, base_forms, search_notes, tokens
 
@@ -35,31 +36,56 @@ class Dictionary:
         self._language = language
         self._lemma = lru_cache(_REMEMBERED)(language.lemma)
         self._forms = lru_cache(_REMEMBERED)(self._find_forms)
+        self._reading = lru_cache(_REMEMBERED)(self._read)
 
     def senses(self, word: str) -> list[Entry]:
         """The entries whose whole source is this word, in any inflection."""
-        return self._headwords.get(self._language.lemma(word), [])
+        entries = self._headwords.get(self._language.lemma(word), [])
+        readings = Capitals(word, self._language).readings() if entries else []
+        return [one for one in entries if agree(self._capitals(one).readings(), readings)]
 
     def find(self, text: str) -> dict[str, list[Entry]]:
         """A text's words and expressions that have entries, each with its likeliest senses."""
         if not self.entries:
             return {}
         index, phrases = self._index
-        words = tokens(text, self._language)
+        capitals = Capitals(text, self._language)
+        words = [token.lower() for token in capitals.tokens]
         forms = [self._forms(word) for word in words]
         context = {form for options in forms for form in options} - self._common
         # An object may stand inside an expression: gave it up.
         bare = [place for place, word in enumerate(words) if word not in self._fillers]
-        found: dict[str, list[Phrase]] = {}
+        found: dict[str, dict[Phrase, list[_Sense]]] = {}
         for places in dict.fromkeys([tuple(range(len(words))), tuple(bare)]):
             for start, phrase in phrases.matches([forms[place] for place in places]):
                 written = " ".join(words[places[start] : places[start + len(phrase) - 1] + 1])
-                if phrase not in found.setdefault(written, []):
-                    found[written].append(phrase)
+                senses = index[phrase]
+                if len(phrase) == 1:
+                    senses = self._meant(senses, phrase[0], capitals.reading(places[start]))
+                if senses:
+                    own = found.setdefault(written, {}).setdefault(phrase, [])
+                    own += [sense for sense in senses if sense not in own]
         return {
-            written: self._ranked([index[one] for one in own], context.difference(*own))
+            written: self._ranked(list(own.values()), context.difference(*own))
             for written, own in found.items()
         }
+
+    def _meant(self, senses: list[_Sense], key: str, reading: Reading) -> list[_Sense]:
+        """Those that have the word as the text has it: the bird or the country."""
+        return [one for one in senses if agree([self._reading(one.number, key)], [reading])]
+
+    def _read(self, number: int, key: str) -> Reading:
+        """How an entry writes the word that it was found by."""
+        entry = self.entries[number]
+        if not entry.source.islower():
+            capitals = self._capitals(entry)
+            for place, token in enumerate(capitals.tokens):
+                if key in self._forms(token.lower()):
+                    return capitals.reading(place)
+        return Reading(key)
+
+    def _capitals(self, entry: Entry) -> Capitals:
+        return Capitals(entry.source, self._language, entry.target)
 
     def unlisted(self, text: str, names: Collection[str] = ()) -> list[str]:
         """The base forms of a text's words that carry meaning and have no entry."""

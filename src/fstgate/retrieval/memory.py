@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from fstgate.language.orthography import nfc
 from fstgate.language.source import SourceLanguage
+from fstgate.retrieval.capitals import same_source
 from fstgate.retrieval.entry import Entry
 
 if TYPE_CHECKING:
@@ -34,9 +35,15 @@ def with_ending(entry: Entry, source: str) -> str:
 class Memory:
     """Safe to change while other threads read it. Each index is built when it is first needed."""
 
-    def __init__(self, entries: Iterable[Entry] = ()) -> None:
-        """Where a source comes twice, the later entry is the correction."""
+    def __init__(
+        self, entries: Iterable[Entry] = (), language: SourceLanguage | None = None
+    ) -> None:
+        """Where a source comes twice, the later entry is the correction.
+
+        `language` tells Turkey from turkey. Without it, capitals never matter.
+        """
         self.entries = list(entries)
+        self._language = language
         self._loaded = len(self.entries)
         self.changes = 0
         self._index: ExampleIndex | None = None
@@ -55,7 +62,7 @@ class Memory:
 
     @cached_property
     def _first_entries(self) -> "Memory":
-        return Memory(self.entries[: self._loaded])
+        return Memory(self.entries[: self._loaded], self._language)
 
     def add(self, entries: Iterable[Entry]) -> None:
         new = list(entries)
@@ -84,6 +91,8 @@ class Memory:
             return None
         with self._lock:
             alike = list(self._by_key.get(source_key(source), ()))
+        if language := self._language:
+            alike = [entry for entry in alike if same_source(entry, source, language)]
         same = [entry for entry in alike if entry.source == source] or alike
         if not same:
             return None

@@ -21,8 +21,13 @@ def search_notes(code: str) -> Mapping[str, Any]:
 
 
 def tokens(text: str, language: SourceLanguage) -> list[str]:
+    """`written_tokens` in lower case."""
+    return [token.lower() for token in written_tokens(text, language)]
+
+
+def written_tokens(text: str, language: SourceLanguage) -> list[str]:
     """Words, with a stop wherever punctuation or a placeholder would break an expression."""
-    parts = language.tokenizer.split(nfc(text).replace("’", "'").lower())
+    parts = language.tokenizer.split(nfc(text).replace("’", "'"))
     found: list[str] = []
     for gap, token in zip(parts[::2], parts[1::2], strict=False):
         if found and gap.strip():
