@@ -1,22 +1,24 @@
 """Reads a network that foma saved, once it is unzipped, in the direction that `flookup` takes.
 
 It is text: a line of counts, the numbered symbols, then a line for each arc. A state's first line
-is `state upper [lower] target final`, and its others are `upper [lower] target`.
+is `state upper [lower] target final`, and its others are `upper [lower] target`. The states are
+numbered from 0 without a gap, but come in order only where the network has no loop.
 """
 
 import re
+from collections.abc import Sequence, Set
 
 import numpy as np
 
 from fstgate.fst.automaton import AGAIN, Automaton, FormatError
-from fstgate.fst.symbols import parse_flag
+from fstgate.fst.symbols import WILDCARDS, parse_flag
 
 MAGIC = b"##foma-net"
 _PARTS = re.compile(
     r"##foma-net 1\.0##\n##props##\n[^\n]*\n##sigma##\n(.*?)##states##\n(.*?)-1 -1 -1 -1 -1\n",
     re.DOTALL,
 )
-_NO_ARC = -1
+_NO_ARC, _UNKNOWN = -1, 1
 
 
 def read(data: bytes) -> Automaton:
@@ -39,21 +41,38 @@ def _symbols(text: str) -> dict[int, str]:
 
 def _network(symbols: dict[int, str], text: str) -> Automaton:
     numbers = {number: place for place, number in enumerate(symbols)}
+    # flookup writes a question mark for "any other character".
+    names = [*symbols.values(), "?"]
+    written = numbers | {_UNKNOWN: len(symbols)}
     arcs = []
-    finals: list[float] = []
+    is_final: dict[int, bool] = {}
+    state = -1
     for line in text.splitlines():
         cells = list(map(int, line.split()))
         if len(cells) > 3:
             state, *cells, final = cells
-            if state != len(finals):
-                raise ValueError
-            finals.append(0 if final == 1 else np.inf)
+            is_final[state] = final == 1
         upper, lower, target = cells if len(cells) != 2 else (cells[0], *cells)
         if target != _NO_ARC:
-            arcs.append((len(finals) - 1, target, numbers[lower], numbers[upper]))
+            arcs.append((state, target, numbers[lower], written[upper]))
+    if not is_final or any(arc[1] not in is_final for arc in arcs):
+        raise ValueError
+    ends = [0 if is_final[state] else np.inf for state in range(len(is_final))]
+    if unread := _unread(names, {arc[2] for arc in arcs}):
+        # A state that no path reaches keeps them among the symbols that a word is cut into.
+        arcs += [(len(ends), len(ends), symbol, numbers[0]) for symbol in unread]
+        ends.append(np.inf)
     sources, targets, inputs, outputs = np.array(arcs, np.int64).reshape(-1, 4).T
-    # foma obeys a flag on either side of an arc.
-    is_flag = np.array([bool(parse_flag(symbol)) for symbol in symbols.values()])
-    inputs = np.where(is_flag[outputs] & (inputs == numbers[0]), outputs, inputs)
-    weights, ends = np.zeros(len(arcs), np.float32), np.array(finals, np.float32)
-    return Automaton(list(symbols.values()), sources, targets, inputs, outputs, weights, ends)
+    weights = np.zeros(len(arcs), np.float32)
+    return Automaton(names, sources, targets, inputs, outputs, weights, np.array(ends, np.float32))
+
+
+def _unread(names: Sequence[str], read: Set[int]) -> list[int]:
+    """Long symbols that no arc reads, but a word may hold. flookup cuts words into these too."""
+    texts = (names[number] for number in read if names[number] not in WILDCARDS)
+    letters = set("".join(text for text in texts if not parse_flag(text)))
+    return [
+        number
+        for number, name in enumerate(names)
+        if number not in read and len(name) > 1 and letters.issuperset(name)
+    ]
