@@ -4,9 +4,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from fstgate import Translator
 from fstgate.errors import SetupError
 from fstgate.pipeline.inflection import read_inflection
 from fstgate.pipeline.markup import Markup
+from tests.validators.making import TABLE, written
+from tests.validators.test_native import apertium
 
 
 def test_the_generator_spells_what_the_model_names(scripted):
@@ -64,18 +67,50 @@ def test_a_plus_sign_from_the_source_is_no_markup(cree, text):
     assert (spelled.text, spelled.unspelled) == (f"{text} atimwak", ())
 
 
-PIECES = ["atim", "nipâw", "+N", "+A", "+Pl", "+V", "+4Sg/Pl", "PV/ki+", "+Oops", " ", "⟦0⟧", "."]
+PLAIN = [
+    *["Ctrl+Supr", "Ctrl+Mayús+N", "Control+V", "Ctrl + A", "Ctrl+A+V", "Alt+Intro", "I+D+i"],
+    *["C++", "A+", "+A", "LGBTQ2S+", "Disney+", "+34 600", "2+3", "talla+1+3", "km/h+m/s", "x + y"],
+    *["atim+minôs", "atim + minôs", "nîso+pêyak", "café+leche", "cafe\u0301+te\u0301", "+", "a++b"],
+]
 
 
-def test_no_tag_survives(cree):
+@pytest.mark.parametrize("source", ["Press the keys", "Press Ctrl+Del"])
+@pytest.mark.parametrize("kind", ["generator", "analyzer", "apertium", "table", "none"])
+def test_other_text_with_a_plus_sign_stays_as_it_is(altlab, kind, source):
+    options = {
+        "generator": altlab,
+        "analyzer": {"analyzer": altlab["analyzer"]},
+        "apertium": {"lang": "spa", "analyzer": apertium("eng-spa/spa-eng.automorf")},
+        "table": {"lang": "spa", "analyzer": written(TABLE + "control\tcontrol\tN;SG\n")},
+        "none": {"lang": "spa", "analyzer": "none"},
+    }
+    markup = Markup(Translator(**options[kind]).project.gate)
+    for answer in [*PLAIN, *(f"Pulse {text}." for text in PLAIN), ", ".join(PLAIN)]:
+        spelled = markup.spell(answer, source)
+        assert (spelled.text, spelled.unspelled) == (answer, ())
+
+
+def test_a_translated_key_reaches_the_result(scripted):
+    spanish = {"lang": "spa", "analyzer": apertium("eng-spa/spa-eng.automorf"), "generator": None}
+    translator, _ = scripted({"Press Ctrl+Del": "Pulse Ctrl+Supr"}, **spanish)
+    assert translator.translate("Press Ctrl+Del").text == "Pulse Ctrl+Supr"
+
+
+@pytest.mark.parametrize("text", ["atim+N+A+Pl", "PV/ki-nipâw", "atim +N +I"])
+def test_markup_that_the_source_quotes_stays(cree, text):
+    assert Markup(cree().project.gate).spell(f"{text} ôma", f"This is {text}").text == f"{text} ôma"
+
+
+def test_only_markup_changes(cree):
     markup = Markup(cree().project.gate)
+    marked = {"atim+N+A+Pl": "atimwak", "atim+N+I+Oops": "atim", "PV/ki+zzz+V+4Sg/Pl": "zzz"}
+    marked |= {"atim+N+A+Pl+": "atimwak+", "+atim+N+A+Pl": "+atimwak"}
 
-    @settings(max_examples=200)
-    @given(st.lists(st.sampled_from(PIECES), max_size=6).map("".join))
-    def check(answer):
-        text = markup.spell(answer, "The dogs ⟦0⟧").text
-        assert "+" not in text
-        assert "/" not in text
+    @settings(max_examples=100)
+    @given(st.lists(st.sampled_from([*PLAIN, *marked, *marked, "⟦0⟧"]), max_size=6))
+    def check(pieces):
+        text = markup.spell(", ".join(pieces), "The dogs ⟦0⟧").text
+        assert text == ", ".join(marked.get(piece, piece) for piece in pieces)
 
     check()
 

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice, permutations
 
+from fstgate.fst import Transducer
 from fstgate.gate import Gate
-from fstgate.language.orthography import cased_like, nfc
+from fstgate.language.orthography import LONGEST_WORD, cased_like, nfc
 
-_PART = r"[^\W_]++(?:[\u0300-\u036f]++[^\W_]*+|['’/-][^\W_]++)*+"
-_RUN = re.compile(rf"(?:{_PART}|\+)++")
-_SPACED = re.compile(rf"(?<![^\W_])({_PART})? ?\+ ?(?=({_PART}))")
+_PARTS = re.compile(r"[^\W_]++(?:[\u0300-\u036f]++[^\W_]*+|['’/-][^\W_]++)*+")
 _HYPHENED = re.compile(r"\b(\w++/\w++)-")
 _MOST_ORDERS = 720
+_SURE = 3
 
 
 @dataclass(frozen=True)
@@ -37,60 +37,89 @@ class Markup:
         self._gate, self._morphology = gate, gate.morphology
 
     def spell(self, answer: str, source: str) -> Spelled:
-        """Both are masked, so no plus sign in an address or a placeholder is seen."""
-        if "/" in answer:
-            answer = _HYPHENED.sub(self._with_plus, answer)
-        if "+" not in answer:
+        """Both are masked, so no plus sign in an address or a placeholder is seen.
+
+        Whatever is not shown to be a lemma with tags stays exactly as it was written.
+        """
+        if "+" not in answer and "/" not in answer:
             return Spelled(answer)
-        copied = set(re.findall(rf"{_PART}", source.lower())) | set(re.split(r"\W", source.lower()))
-        answer = _SPACED.sub(lambda match: self._closed_up(match, copied), answer)
-        text = shown = ""
-        unspelled, done = [], 0
-        for match in _RUN.finditer(answer):
-            parts = [nfc(part) for part in match[0].split("+") if part]
-            own = [part for part in parts if part.lower() not in copied]
-            if "+" not in match[0] or not self._is_markup(parts, own, source):
-                continue
-            before, done = answer[done : match.start()], match.end()
+        source = nfc(source).lower()
+        copied = {*_PARTS.findall(source), *re.split(r"\W", source)}
+        answer = _HYPHENED.sub(lambda match: self._with_plus(match, source), answer)
+        text, shown, unspelled, done = [], [], [], 0
+        for start, end in self._runs(answer):
+            written = answer[start:end].replace(" ", "")
+            parts = [nfc(part) for part in written.split("+") if part]
             lemma = self._lemma(parts)
-            if form := lemma and self._form(lemma, parts):
-                text, shown = text + before + form, shown + before + form
-            else:
-                unspelled.append(Unspelled(match[0], lemma))
-                text, shown = text + before + self._words(lemma, parts), shown + before + match[0]
-        return Spelled(text + answer[done:], tuple(unspelled), shown + answer[done:])
+            # Ctrl+A has nothing of the model's own, if the source has that A.
+            own = [part for part in parts if part != lemma and part.lower() not in copied]
+            if not own:
+                continue
+            form = self._form(lemma, parts) if lemma else None
+            if not form:
+                if not any(map(self._evidence, own)) or not self._is_markup(lemma, parts):
+                    continue
+                unspelled.append(Unspelled(written, lemma))
+            before, done = answer[done:start], end
+            text += [before, form or self._words(lemma, parts)]
+            shown += [before, form or written]
+        rest = answer[done:]
+        return Spelled("".join(text) + rest, tuple(unspelled), "".join(shown) + rest)
 
     @cached_property
     def _tags(self) -> dict[str, str]:
-        """The generator's tags, by their names in lower case and without the plus sign."""
-        generator = self._morphology.generator
-        symbols = sorted(generator.alphabet if generator else ())
-        return {tag.strip("+").lower(): tag for tag in symbols if len(tag) > 1 and "+" in tag}
+        """The grammar's tags, by their names in lower case and without the plus sign."""
+        generator, analyzer = self._morphology.generator, self._morphology.analyzer
+        written = analyzer.output_symbols if isinstance(analyzer, Transducer) else ()
+        symbols = sorted(generator.alphabet if generator else written)
+        return {tag.strip("+").lower(): tag for tag in symbols if "+" in tag and tag.strip("+")}
+
+    def _tag(self, part: str) -> str:
+        return self._tags.get(part.lower(), "")
 
     def _is_tag(self, part: str) -> bool:
-        """Spelled as the generator spells it, or else unlike any word."""
-        return self._tags.get(part.lower(), "").strip("+") == part or "/" in part
+        """Spelled as the grammar spells it, or else unlike any word."""
+        return self._tag(part).strip("+") == part or "/" in part
 
-    def _with_plus(self, match: re.Match[str]) -> str:
+    def _with_plus(self, match: re.Match[str], source: str) -> str:
         """Mends a tag that was joined on as its spelled form would be: PV/ki-nipâw."""
-        tag = self._tags.get(match[1].lower(), "")
-        return tag if tag.endswith("+") else match[0]
+        tag = self._tag(match[1])
+        return tag if tag.endswith("+") and match[1].lower() not in source else match[0]
 
-    def _closed_up(self, match: re.Match[str], copied: set[str]) -> str:
-        """Takes the spaces out of `atim +N +A`, and leaves those in `A + B`."""
-        before, after = match[1] or "", match[2]
-        sides = [(before, f"{before}+"), (after, f"+{after}")]
-        known = [name for name, tag in sides if self._tags.get(name.lower()) == tag]
-        joined = any(name.lower() not in copied for name in known) or len(known) == 2
-        return f"{before}+" if joined or (known and self._is_tag(before)) else match[0]
+    def _runs(self, answer: str) -> Iterator[tuple[int, int]]:
+        """Where each stretch of parts with plus signs among them starts and ends."""
+        runs: list[list[re.Match[str]]] = []
+        for part in _PARTS.finditer(answer):
+            if runs and self._are_linked(runs[-1][-1], part):
+                runs[-1].append(part)
+            else:
+                runs.append([part])
+        for run in runs:
+            first, last = run[0], run[-1]
+            start, end = first.start(), last.end()
+            # A plus sign at the edge is text, unless it is a tag's own.
+            start -= answer.endswith("+", 0, start) and self._tag(first[0]).startswith("+")
+            end += answer.startswith("+", end) and self._tag(last[0]).endswith("+")
+            if end - start <= LONGEST_WORD and "+" in answer[start:end]:
+                yield start, end
 
-    def _is_markup(self, parts: Sequence[str], own: Sequence[str], source: str) -> bool:
-        """`own` are the parts that the source does not have: C++ and a+b have none."""
-        if "+" not in source:
-            return any(not part.isdigit() for part in own)
-        if self._tags:
-            return any(part.lower() in self._tags for part in own)
-        return any(part in own and not part.islower() for part in parts[1:])
+    def _are_linked(self, before: re.Match[str], after: re.Match[str]) -> bool:
+        """Spaces may stand in `atim +N +A`, but they part `atim + minôs`."""
+        gap = before.string[before.end() : after.start()]
+        if gap not in (" +", "+ ", " + ", "++"):
+            return gap == "+"
+        return self._tag(before[0]).endswith("+") or self._tag(after[0]).startswith("+")
+
+    def _is_markup(self, lemma: str, parts: Sequence[str]) -> bool:
+        """For a run that gives no form: atim+N+I and zzz+N+Pl are, Control+V and Ctrl+A+V not."""
+        is_known = lemma.islower() and bool(self._morphology.analyses(lemma))
+        return is_known + sum(map(self._evidence, parts)) >= _SURE
+
+    def _evidence(self, part: str) -> int:
+        """How far a part shows that its run is markup. A letter may be a key, and PV/ki is not."""
+        if self._tag(part).strip("+") != part or part.isdigit():
+            return 0
+        return _SURE if "/" in part else min(len(part), _SURE - 1)
 
     def _lemma(self, parts: Sequence[str]) -> str:
         likely = self._morphology.lemma("+".join(parts))
@@ -103,6 +132,8 @@ class Markup:
         return " ".join(part for part in parts if part == lemma or part in real)
 
     def _form(self, lemma: str, parts: Sequence[str]) -> str | None:
+        if self._morphology.generator is None:
+            return None
         at = parts.index(lemma)
         before = [self._tags.get(part.lower(), f"{part}+") for part in parts[:at]]
         after = [self._tags.get(part.lower(), f"+{part}") for part in parts[at + 1 :]]
