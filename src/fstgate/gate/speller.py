@@ -57,12 +57,14 @@ class Speller:
 
     def may_be_joined(self, word: str) -> bool:
         """Whether a word, with its accents put right, can be the first part of a longer one."""
-        key, joiner = self._orthography.key(word), self._orthography.joiner
+        if len(word) > _LONGEST or not (joiner := self._orthography.joiner):
+            return False
+        key = self._orthography.key(word)
         choices = [[letter, *self._variants.get(letter, ())] for letter in key]
         starts = [
             "".join(letters) + joiner for letters in islice(product(*choices), _MOST_VARIANTS)
         ]
-        return bool(joiner) and any(self._morphology.analyzer.continues(starts))
+        return any(self._morphology.analyzer.continues(starts))
 
     def _candidates(self, words: Sequence[str], edits: EditCosts, limit: float) -> list[Costs]:
         keys = [self._orthography.key(word) if len(word) <= _LONGEST else "" for word in words]

@@ -7,7 +7,7 @@ from itertools import chain, compress, islice, product
 
 from fstgate.fst import Transducer
 from fstgate.language.compounds import with_compounds
-from fstgate.language.orthography import nfc
+from fstgate.language.orthography import LONGEST_WORD, nfc
 from fstgate.language.pack import Pack
 from fstgate.language.validators import NoValidator, Validator
 
@@ -55,10 +55,13 @@ class Morphology:
         return [next(filter(good, options), None) for options in spellings]
 
     def _spellings(self, words: Sequence[str]) -> list[list[str]]:
+        """What to ask the analyzer. Every lookup of a word comes through here."""
         spellings = self.pack.orthography.spellings
         can_be_word = self.pack.tagset.can_be_word
         return [
-            spellings(word)
+            []
+            if len(word) > LONGEST_WORD
+            else spellings(word)
             if word.islower() or (can_be_word(word) and not _FALSE_NUMERAL.match(word))
             else [word.lower()]
             for word in words
@@ -93,7 +96,7 @@ class Morphology:
 
     def generate(self, analysis: str) -> list[str]:
         """The forms of an analysis, those alone that the analyzer accepts."""
-        if self.generator is None:
+        if len(analysis) > LONGEST_WORD or self.generator is None:
             return []
         (found,) = self.generator.lookup([analysis])
         if not found:

@@ -1,5 +1,6 @@
 """The ways in which one word can be written: case, Unicode forms and a pack's letter variants."""
 
+import re
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -8,13 +9,23 @@ from functools import cached_property
 # Word processors put these where a plain apostrophe or hyphen was typed.
 TYPOGRAPHY = {"’": "'", "ʼ": "'", "‐": "-", "‑": "-"}
 
+LONGEST_WORD = 1000
+"""In characters. No analyzer is asked about a longer token, so none can exhaust time or memory."""
+
+# Putting a pile of accents in order takes quadratic time, so an endless one is taken in parts.
+_PILE = re.compile(r"([^\w\x00-\x7f]{200})")
+
 
 def nfc(text: str) -> str:
+    if len(text) > LONGEST_WORD:
+        return "".join(unicodedata.normalize("NFC", part) for part in _PILE.split(text))
     return unicodedata.normalize("NFC", text)
 
 
 def without_marks(text: str) -> str:
-    decomposed = unicodedata.normalize("NFD", text)
+    if text.isascii():
+        return text
+    decomposed = "".join(unicodedata.normalize("NFD", letter) for letter in text)
     return "".join(letter for letter in decomposed if not unicodedata.combining(letter))
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from fstgate.errors import SetupError
 from fstgate.files.tables import read_table
-from fstgate.language.orthography import Orthography
+from fstgate.language.orthography import LONGEST_WORD, Orthography
 from fstgate.language.scripts import Script
 
 Rule = tuple[str, str, float]
@@ -125,6 +125,8 @@ class Pack:
 
     def script_of(self, text: str) -> Script | None:
         """The script of a word that is not in the analyzer's own."""
+        if len(text) > LONGEST_WORD:
+            return None
         for script in self.scripts:
             if script.read and script.read(text.partition(" ")[0]):
                 return script
