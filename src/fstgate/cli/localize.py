@@ -51,6 +51,8 @@ def main(arguments: argparse.Namespace) -> int:
         print_json(summary.to_json())
     else:
         _show(summary)
+    if stale := summary.counts["stale"]:
+        say(f"Strings that failed and keep their earlier translation for now: {stale:,}.")
     if summary.stopped:
         return stop_status(summary.stopped)
     if summary.counts["failed"] and not settings.model:

@@ -19,6 +19,8 @@ _LISTS = ("string-array", "plurals")
 
 
 class Android(Markup):
+    has_markup = True
+
     def __init__(self, name: str, data: bytes, languages: Languages) -> None:
         Catalog.__init__(self, name, data, languages)
         root = self.parse()

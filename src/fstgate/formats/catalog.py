@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple, Protocol, Self, TypeVar
 
@@ -56,6 +56,8 @@ class Entry(NamedTuple):
     state: str = ""
     sources: tuple[str, ...] = ()
     """What a translation translates, where the file says."""
+    origin: Key | None = None
+    """The key of the target that a translation is moved from."""
 
 
 Changes = Mapping[Key, Entry | None]
@@ -97,6 +99,25 @@ class Catalog(ABC):
     def fit(self, unit: Entry, form: int, text: str) -> str | None:
         """A translation as this format needs it, or None if it cannot be written."""
         return text
+
+    def plain(self, unit: Entry, form: int, text: str) -> str:
+        """The translation that `fit` made this of."""
+        return text
+
+    def lists(self) -> set[Key]:
+        """The keys whose children are known only by their places."""
+        return set()
+
+    def reorder(self, places: Mapping[Key, Mapping[str, str]]) -> None:  # noqa: B027
+        """Gives the items of some `lists` new places, for `render`. Items with none are dropped."""
+
+    def retired(self) -> Collection[Key]:
+        """The keys of translations that the file keeps, but does not use."""
+        return ()
+
+    def is_own_source(self, key: Key) -> bool:
+        """Whether the key is made of the source and its context, so that it is never renamed."""
+        return False
 
     def label(self, key: Key) -> str:
         """A key as people know it."""

@@ -61,6 +61,30 @@ class Inline:
                 return text
         return None
 
+    def tagged(self, markdown: str) -> str:
+        """The inverse of `write`: markup gets the tag that it has in this text, in any order."""
+        other = read(markdown, self.env)
+        if not self.markup:
+            return other.text
+        free = [tag for tag in self.markup if not tag.startswith("</")]
+        names = {}
+        for tag in other.markup:
+            stands = other.stands_for(tag)
+            if own := next((own for own in free if self.stands_for(own) == stands), None):
+                free.remove(own)
+                names |= {tag: own, _closing(tag): _closing(own)}
+        text = _TAG.sub(lambda match: names.get(match[0], match[0]), other.text)
+        for tag in (own for opening in free for own in (opening, _closing(opening))):
+            text = text.replace(_as_html(tag) or tag, tag, 1)
+        return text
+
+    def stands_for(self, tag: str) -> tuple[str, str | None]:
+        return self.markup[tag], self.markup.get(_closing(tag))
+
+
+def _closing(tag: str) -> str:
+    return f"</{tag[1:]}"
+
 
 def read(source: str, env: dict[str, Any]) -> Inline:
     """`env` holds the document's link references."""

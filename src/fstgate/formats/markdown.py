@@ -38,6 +38,7 @@ _HTML_FRAME = re.compile(
     re.DOTALL | re.IGNORECASE,
 )
 _FRAGMENT = re.compile(r"""(?:\]\(\s*<?|\]:[ \t]*|href=["'])#([^\s)>"']+)""")
+_ANCHOR = re.compile(r'\A<a id="[^"]*"></a>')
 _ID = re.compile(r"""\b(?:id|name)=["']([^"']+)""")
 
 
@@ -143,14 +144,16 @@ class _Reader:
         located = list(self._located(content, first))
         end = located[-1][0] + len(located[-1][1]) - (len(content) - len(title))
         for passage in self._passage(located[0][0], end, title, located[-1][2]):
-            yield replace(passage, note="a heading", write=partial(_anchored, passage, anchor))
+            write, read = partial(_anchored, passage, anchor), partial(_unanchored, passage)
+            yield replace(passage, note="a heading", write=write, read=read)
 
     def _passage(
         self, start: int, end: int, source: str, indent: str = "", *, cell: bool = False
     ) -> Iterator[Passage]:
         read = inline.read(source, self.env)
         if has_words(read.text):
-            yield Passage(start, end, read.text, write=partial(_written, read, indent, cell))
+            write, back = partial(_written, read, indent, cell), partial(_read, read, indent, cell)
+            yield Passage(start, end, read.text, write=write, read=back)
 
     def _html(self, content: str, first: int) -> Iterator[Passage]:
         """The text between the tags of an HTML block."""
@@ -172,6 +175,14 @@ def _written(read: inline.Inline, indent: str, cell: bool, translation: str) -> 
     if text is None:
         return None
     return text.replace("|", "\\|") if cell else text.replace("\n", f"\n{indent}")
+
+
+def _read(read: inline.Inline, indent: str, cell: bool, text: str) -> str:
+    return read.tagged(text.replace("\\|", "|") if cell else text.replace(f"\n{indent}", "\n"))
+
+
+def _unanchored(heading: Passage, text: str) -> str:
+    return heading.read(text if "<a id=" in heading.text else _ANCHOR.sub("", text))
 
 
 def _anchored(heading: Passage, anchor: str, translation: str) -> str | None:

@@ -209,6 +209,15 @@ class Po(Catalog):
             else target.saved.encode(text)
         )
 
+    def retired(self) -> set[Key]:
+        if "#~" not in self.saved.text:
+            return set()
+        found = map(_live, _OBSOLETE.findall(self.saved.text))
+        return {_message(match).name for text in found if (match := _MESSAGE.match(text))}
+
+    def is_own_source(self, key: Key) -> bool:
+        return True
+
     def label(self, key: Key) -> str:
         return "|".join(key)
 
@@ -233,7 +242,7 @@ class Po(Catalog):
 
     def _revived(self, obsolete: re.Match[str]) -> str:
         """An obsolete entry comes back when its source does, as it would with msgmerge."""
-        live = re.sub(r"(?m)^#~ ?", "", obsolete[0].replace("#~|", "#|"))
+        live = _live(obsolete[0])
         match = _MESSAGE.match(live)
         return live if match and _message(match).name in self._messages else obsolete[0]
 
@@ -275,6 +284,10 @@ def _scan(text: str, name: str) -> Iterator[tuple[re.Match[str], Message]]:
     if (start := end_of(_COMMENTS, text, end)) < len(text):
         cause = "not valid PO: look for a missing quote, msgid or msgstr"
         raise error(end_of(_SOUND_START, text, start), cause)
+
+
+def _live(obsolete: str) -> str:
+    return re.sub(r"(?m)^#~ ?", "", obsolete.replace("#~|", "#|"))
 
 
 def _message(match: re.Match[str]) -> Message:

@@ -18,6 +18,8 @@ class Passage:
     note: str = ""
     write: Callable[[str], str | None] = str
     """A translation in the document's syntax, or None if its markup would not survive."""
+    read: Callable[[str], str] = str
+    """The translation that `write` made this of."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +48,20 @@ class Prose:
     def written(self, passage: Passage, translation: str) -> str | None:
         same = translation == passage.text
         return self.text[passage.start : passage.end] if same else passage.write(translation)
+
+    def unspliced(self, block: Block, text: str) -> list[str] | None:
+        """What stands for each passage in a block's translation, if all else is the source's."""
+        edges = [block.start, *(at for p in block.passages for at in (p.start, p.end)), block.end]
+        first, *frame, last = (self.text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True))
+        if not (text.startswith(first) and text[len(first) :].endswith(last)):
+            return None
+        found, rest = [], text[len(first) : len(text) - len(last)]
+        for between in frame:
+            own, there, rest = rest.partition(between or "\0")
+            if not there:
+                return None
+            found.append(own)
+        return [*found, rest]
 
     def spliced(self, block: Block, written: Sequence[str | None]) -> str:
         pieces, copied = [], block.start

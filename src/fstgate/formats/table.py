@@ -119,6 +119,9 @@ class Table(Catalog):
         runs = _FORMULA.match(text) and text.lstrip()[0] != unit.texts[form][0]
         return None if runs or _CONTROL.search(text) else text.strip()
 
+    def is_own_source(self, key: Key) -> bool:
+        return len(key) > 3
+
     def label(self, key: Key) -> str:
         return f"{key[0]}!{key[-1]}" if len(self._sheets) > 1 else key[-1]
 

@@ -1,8 +1,9 @@
 """Nested keys, kept as the pieces of text that they were cut from."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, ClassVar, Self
 
 from fstgate.errors import InputError
@@ -11,7 +12,9 @@ from fstgate.formats.saved import Saved
 from fstgate.messages import icu
 
 _INDENT = re.compile(r"\n([ \t]*)[^\s#]")
+_SPACES = re.compile(" *")
 _QUOTING = re.compile(r"(?<!')'(?=\{)")
+_QUOTED = re.compile(r"(?<!')''(?=\{)")
 # A colour or a path. "/month" is language.
 _SETTING = re.compile(r"#(?:[\dA-Fa-f]{3}){1,2}|#[\dA-Fa-f]{8}|(?:\.\.?/|/[\w-]+[/.])[!-~]+")
 _EMPTY = re.compile(r"|null|~|\{\s*\}|\[\s*\]")
@@ -32,6 +35,7 @@ class Node:
     separator: str = ""
     ordered: bool = False
     """Its children are known by their places, so none can be left out."""
+    reordered: bool = False
     group: str | None = None
     """Siblings of one group are written all together or not at all."""
     note: str = ""
@@ -52,6 +56,8 @@ class Tree(Catalog):
     saved: Saved
     root: Node
     reindents: ClassVar[bool] = True
+    has_markup: ClassVar[bool] = False
+    """Whether a body may say more than its text does."""
     uses_icu = False
 
     def encode(self, source: Node, place: Node, text: str) -> str:
@@ -91,10 +97,26 @@ class Tree(Catalog):
         return [_entry(key, node, group) for key, node, group in found if not node.blank]
 
     def fit(self, unit: Entry, form: int, text: str) -> str | None:
-        # In ICU an apostrophe before a brace starts a quotation, and the placeholder is lost.
-        if self.uses_icu and not icu.is_message(text) and not _QUOTING.search(unit.texts[form]):
-            return _QUOTING.sub("''", text)
-        return text
+        return _QUOTING.sub("''", text) if self._quotes(unit.texts[form], text) else text
+
+    def plain(self, unit: Entry, form: int, text: str) -> str:
+        return _QUOTED.sub("'", text) if self._quotes(unit.texts[form], text) else text
+
+    def _quotes(self, source: str, text: str) -> bool:
+        """In ICU an apostrophe before a brace starts a quotation, and the placeholder is lost."""
+        return self.uses_icu and not icu.is_message(text) and not _QUOTING.search(source)
+
+    def lists(self) -> set[Key]:
+        return {key for key, node in _branches(self.root, ()) if node.ordered}
+
+    def reorder(self, places: Mapping[Key, Mapping[str, str]]) -> None:
+        for key, node in list(_branches(self.root, ())):
+            if key in places and node.children:
+                kept = [child for child in node.children if child.name in places[key]]
+                for child in kept:
+                    child.name = places[key][child.name]
+                node.children = sorted(kept, key=lambda child: int(child.name))
+                node.reordered = True
 
     def render(self, target: Self | None, changes: Changes) -> bytes:
         old = target.root if target and not target.root.blank else None
@@ -133,6 +155,13 @@ class Tree(Catalog):
         return [replace(given[name], form=f"plural form '{name}'") for name in order]
 
 
+def _branches(node: Node, key: Key) -> Iterator[tuple[Key, Node]]:
+    yield key, node
+    for child in node.children or ():
+        if child.children:
+            yield from _branches(child, (*key, child.name))
+
+
 def _entry(key: Key, node: Node, group: Key | None) -> Entry:
     if node.text is None or node.blank or (_SETTING.fullmatch(node.text) and not node.detail):
         return Entry(key, (node.body,), fixed=True, group=group)
@@ -155,10 +184,22 @@ class _Writer:
         elif key not in self._changes:
             text = self._tree.kept(old) if old else None
         else:
-            text = self._tree.leaf(source, old, self._changes[key]) if source else None
+            text = self._leaf(source, old, self._changes[key]) if source else None
         if text is not None and node.anchor:
             self._anchors.add(node.anchor)
         return text
+
+    def _leaf(self, source: Node, old: Node | None, entry: Entry | None) -> str | None:
+        if entry and entry.origin and self._tree.has_markup:
+            place = old if old and old.tail else source
+            return place.head + self._bodies[entry.origin] + place.tail
+        return self._tree.leaf(source, old, entry)
+
+    @cached_property
+    def _bodies(self) -> dict[Key, str]:
+        assert self._target is not None
+        found = self._target.leaves(self._target.root, (), None, source=False)
+        return {key: node.body for key, node, _ in found}
 
     def _branch(self, key: Key, source: Node | None, old: Node | None, keep: bool) -> str | None:
         node = old or source
@@ -174,11 +215,13 @@ class _Writer:
                 present = self._replaced(place, new, present)
             text = self.write(place, new, present, keep=False)
             filled |= text is not None
-            if text is None and node.ordered and child.children:
+            if text is None and node.ordered and new and new.children:
                 text = self.write(place, new, present, keep=True)
             if text is not None:
                 moved = theirs and not present and self._tree.reindents
                 parts.append(_reindented(text, child, theirs[0]) if moved else text)
+        if node.reordered and node.separator and ours:
+            parts = _respaced(parts, ours)
         if filled or keep:
             return self._tree.branch(node, parts if filled else [])
         return None
@@ -196,6 +239,14 @@ class _Writer:
 
 def _shape(node: Node) -> str:
     return "a value" if not node.children else "a list" if node.ordered else "a table of keys"
+
+
+def _respaced(parts: list[str], source: Sequence[Node]) -> list[str]:
+    """On one line, the first item is spaced unlike the rest, and that must not move with it."""
+    first, later = (_SPACES.findall(node.head)[0] for node in (source[0], source[-1]))
+    if any(part.lstrip(" ").startswith("\n") for part in parts):
+        return parts
+    return [(later if place else first) + part.lstrip(" ") for place, part in enumerate(parts)]
 
 
 def _reindented(text: str, node: Node, neighbour: Node) -> str:

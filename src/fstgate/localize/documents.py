@@ -5,20 +5,32 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile, zip_longest
 from pathlib import Path
 
-from fstgate.formats.prose import Block, Prose
+from fstgate.formats.prose import Block, Passage, Prose
 from fstgate.formats.registry import read_prose
 from fstgate.formats.saved import Saved
-from fstgate.localize.matching import Matcher, Pair, Part, filled_lines, line_hashes
-from fstgate.localize.record import CHECKED, HELD, NOTHING, OURS, OUTDATED, PERSON, Row, digest
-from fstgate.localize.summary import (
-    NO_RECORD,
+from fstgate.localize.answers import (
     NOT_SENT,
     UNWRITABLE,
     Answer,
-    Overruled,
-    Summary,
+    Use,
     Wanted,
+    is_accounted_for,
+    owner_of,
 )
+from fstgate.localize.matching import Matcher, Pair, Part, filled_lines, line_hashes
+from fstgate.localize.record import (
+    APPROVED,
+    CHECKED,
+    HELD,
+    MACHINE,
+    NOTHING,
+    OURS,
+    OUTDATED,
+    PERSON,
+    Row,
+    digest,
+)
+from fstgate.localize.summary import NO_RECORD, Summary
 
 _LINK_IN_PAGE = re.compile(r"""[(<:"']\s*#\S""")
 
@@ -30,9 +42,7 @@ class DocumentUpdate:
         path: Path,
         data: bytes | None,
         rows: list[Row] | None,
-        overruled: Overruled | None,
     ) -> None:
-        self._overruled = overruled
         (self._prose, self._saved), self._path, self._data = source, path, data
         self._blocks = list(self._prose.blocks())
         self._hashes = [digest(self._prose.text[b.start : b.end]) for b in self._blocks]
@@ -41,14 +51,26 @@ class DocumentUpdate:
             self._blocks, self._hashes, path, self._target.text if self._target else ""
         )
         self._lines, self._pairs = matcher.lines, matcher.pairs(rows)
-        self._due = {place for place, part in self._pairs or () if self._is_due(place, part)}
         self._unrecorded = bool(self._target and rows is None)
-        self.has_text, self.has_work = bool(self._prose.passages), bool(self._due)
+        self.has_text = bool(self._prose.passages)
 
-    def strings(self) -> Iterator[tuple[Wanted, str, bool]]:
-        for place, _ in self._pairs or ():
-            for passage in () if place is None else self._blocks[place].passages:
-                yield Wanted(passage.text, passage.note), "", place in self._due
+    def strings(self) -> Iterator[Use]:
+        """Every passage of the source, and what the target has for it."""
+        for place, part in self._pairs or ():
+            if place is None or not (block := self._blocks[place]).passages:
+                continue
+            current = bool(part and (part.source == self._hashes[place] or part.owner == CHECKED))
+            derived, found = self._is_derived(place, part), self._found(place, part)
+            for passage, written in zip(block.passages, found, strict=True):
+                wanted, text = _wanted(passage), passage.read(written) if written else ""
+                if not derived:
+                    finished = current and bool(text)
+                    yield Use(wanted, passage.note, None, text, finished, _where(block))
+                elif not (part and current) or self._is_filler(part, passage, written):
+                    yield Use(wanted, passage.note, shipped="")
+                else:
+                    exact = part.owner in MACHINE and self._prose.written(passage, text) == written
+                    yield Use(wanted, passage.note, shipped=text if exact and text else None)
 
     def finish(
         self, answers: Mapping[Wanted, Answer], summary: Summary
@@ -62,7 +84,7 @@ class DocumentUpdate:
         new = {
             place: self._translated(place, part, answers, summary)
             for place, part in self._pairs
-            if place is not None and place in self._due
+            if place is not None and self._is_derived(place, part)
         }
         rows, shown = [], []
         for place, part in _without_repeats(self._pairs, new, name, summary):
@@ -86,44 +108,73 @@ class DocumentUpdate:
             return self._data, rows
         return (self._target or self._saved).encode(text), rows
 
-    def _is_due(self, place: int | None, part: Part | None) -> bool:
-        if part is None or place is None:
-            return part is None
-        if part.owner != OURS:
-            return part.owner == HELD
-        overruled, passages = self._overruled, self._blocks[place].passages
-        return part.source != self._hashes[place] or bool(
-            overruled and any(overruled(passage.text, part.text) for passage in passages)
-        )
+    def _is_derived(self, place: int, part: Part | None) -> bool:
+        """Whether the block shows what the translator gives, and not a person's own text."""
+        if part is None or part.is_ours:
+            return True
+        return part.owner == APPROVED and part.source == self._hashes[place]
+
+    def _found(self, place: int, part: Part | None) -> Sequence[str | None]:
+        """What the target has for each passage of a block, where that can be told."""
+        block = self._blocks[place]
+        found = part and block.passages and self._prose.unspliced(block, part.text)
+        return found or [None] * len(block.passages)
+
+    def _is_filler(self, part: Part, passage: Passage, written: str | None) -> bool:
+        """Whether the source's own text stands in for a translation."""
+        return part.owner == HELD and written == self._prose.text[passage.start : passage.end]
 
     def _translated(
         self, place: int, part: Part | None, answers: Mapping[Wanted, Answer], summary: Summary
     ) -> tuple[Row, str]:
-        block, texts = self._blocks[place], []
+        block, source, name = self._blocks[place], self._hashes[place], str(self._path)
+        outcome, texts = [], []
         for passage in block.passages:
-            answer = answers.get(wanted := Wanted(passage.text, passage.note), NOT_SENT)
+            answer = answers.get(wanted := _wanted(passage), NOT_SENT)
             texts.append(self._prose.written(passage, answer.text) if answer.valid else None)
             if answer.valid and texts[-1] is None:
-                summary.unwritable[wanted], answer = answer.text, UNWRITABLE
-            summary.count(str(self._path), _where(block), [answer])
-        row = Row(HELD if None in texts else OURS, self._hashes[place], "")
-        if part and part.owner == HELD and part.source == row.source and not any(texts):
-            return row, part.text
-        return row, self._prose.spliced(block, texts)
+                summary.unfit[name, wanted], answer = answer.text, answer.held(UNWRITABLE)
+            outcome.append(answer)
+        found = self._found(place, part)
+        failed = any(answer.kind == "failed" for answer in outcome)
+        if part and part.owner == APPROVED and (failed or not is_accounted_for(outcome)):
+            for new, old in zip(texts, found, strict=True):
+                summary.keep_approved(name, _where(block), same=new == old)
+            return Row(part.owner, part.source, ""), part.text
+        # Where no model answered, an earlier translation is better than none.
+        has_text = bool(part and digest(part.text) != part.source)
+        whole = failed and has_text and bool(part and (part.source != source or None in found))
+        for at, (passage, answer) in enumerate(zip(block.passages, outcome, strict=True)):
+            own = self._prose.text[passage.start : passage.end]
+            stale = answer.kind == "failed" and has_text and (whole or found[at] != own)
+            same = texts[at] == found[at]
+            summary.count(name, _where(block), [answer], same=same, stale=stale)
+            texts[at] = found[at] if stale else texts[at]
+        if part and whole:
+            return Row(part.owner, part.source, ""), part.text
+        text = self._prose.spliced(block, texts)
+        owner = owner_of([a for a, own in zip(outcome, texts, strict=True) if own and a.valid])
+        if part and failed and has_text and owner == OURS:
+            owner = part.owner
+        elif None in texts and owner == OURS:
+            owner = HELD
+        same = part and part.source == source and _words(part.text) == _words(text)
+        return Row(owner, source, ""), part.text if part and same else text
 
     def _stays(self, place: int | None, part: Part, summary: Summary) -> bool:
+        """Whether a part stays that is a person's, or has lost its block."""
         name, theirs = str(self._path), not part.is_ours
         if place is None:
             if theirs and part.lines and part.source != NOTHING:
                 message = "its source has changed or gone; a person's text, so it is kept"
                 summary.note(name, part.lines[0].text[:60], "target_only", message)
-            summary.counts["removed"] += part.owner == OURS
+            summary.counts["removed"] += not theirs and part.owner != HELD
             return theirs and bool(part.lines)
         block = self._blocks[place]
-        summary.counts["kept" if theirs else "unchanged"] += len(block.passages)
-        if theirs and (part.owner == CHECKED or part.source == self._hashes[place]):
+        summary.counts["kept"] += len(block.passages)
+        if part.owner == CHECKED or part.source == self._hashes[place]:
             part.owner, part.source = PERSON, self._hashes[place]
-        elif theirs:
+        else:
             part.owner = OUTDATED
             summary.note(name, _where(block), "source_changed")
         return True
@@ -169,6 +220,14 @@ def _without_repeats(
                 message = "new text now follows these lines of a person's; see that it is no repeat"
                 summary.note(name, part.lines[0].text[:60], "note", message)
         yield place, part
+
+
+def _wanted(passage: Passage) -> Wanted:
+    return Wanted(passage.text, "")
+
+
+def _words(text: str) -> list[str]:
+    return [line.text.strip() for line in filled_lines(text)]
 
 
 def _where(block: Block) -> str:

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from fstgate.errors import InputError
+from fstgate.files.marks import SIDECAR_SUFFIX
 from fstgate.formats.registry import FORMATS, format_of
 from fstgate.localize.record import record_path
 
 
 def files_in(folder: Path, leave_out: Path | None = None) -> Iterator[Path]:
-    """Every file below a folder, in order, less hidden ones, packages and Office's lock files."""
+    """Every file below a folder, in order, less hidden ones, packages, lock files and marks."""
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(
             name
@@ -19,7 +20,9 @@ def files_in(folder: Path, leave_out: Path | None = None) -> Iterator[Path]:
             and name != "node_modules"
             and Path(parent, name).resolve() != leave_out
         )
-        yield from (Path(parent, n) for n in sorted(names) if not n.startswith((".", "~$")))
+        for name in sorted(names):
+            if not name.startswith((".", "~$")) and not name.endswith(SIDECAR_SUFFIX):
+                yield Path(parent, name)
 
 
 def is_known(path: Path) -> bool:

@@ -1,6 +1,7 @@
 """Brings a file with keys up to date."""
 
 import re
+from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -8,16 +9,27 @@ from pathlib import Path
 from fstgate.errors import InputError
 from fstgate.formats.catalog import Catalog, Entry, Key
 from fstgate.formats.registry import read_catalog
-from fstgate.localize.record import CHECKED, HELD, NOTHING, OURS, OUTDATED, PERSON, Row, digest
-from fstgate.localize.summary import (
-    NO_RECORD,
+from fstgate.localize.answers import (
+    KEY,
     NOT_SENT,
     UNWRITABLE,
     Answer,
-    Overruled,
-    Summary,
+    Use,
     Wanted,
+    is_accounted_for,
+    owner_of,
 )
+from fstgate.localize.owners import Holdings, hashed
+from fstgate.localize.record import (
+    APPROVED,
+    DERIVED,
+    HELD,
+    MACHINE,
+    OUTDATED,
+    PERSON,
+    Row,
+)
+from fstgate.localize.summary import NO_RECORD, Summary
 
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 _WAITING = Answer("held", reason="it is valid, but another string of its list is not")
@@ -25,214 +37,234 @@ _WAITING = Answer("held", reason="it is valid, but another string of its list is
 
 class KeyedUpdate:
     def __init__(
-        self,
-        source: Catalog,
-        path: Path,
-        data: bytes | None,
-        rows: list[Row] | None,
-        overruled: Overruled | None,
+        self, source: Catalog, path: Path, data: bytes | None, rows: list[Row] | None
     ) -> None:
-        self._overruled = overruled
         self._source, self._path, self._name = source, path, str(path)
         target = read_catalog(path, data, source.languages) if data and not data.isspace() else None
         self._unrecorded = bool(target and rows is None)
         self._target = source.base(target)
         self._units = {unit.key: unit for unit in source.units(self._target)}
-        self._entries = {e.key: e for e in (self._target.entries() if self._target else ())}
-        recorded: dict[Key, Row] = {}
-        for row in rows or ():
-            # After a merge a key may have two rows, and the one that fits the target is right.
-            entry = self._entries.get(row.key)
-            if entry and (row.key not in recorded or row.text == _digest(entry)):
-                recorded[row.key] = row
-        self._rows = {key: self._row(e, recorded.get(key)) for key, e in self._entries.items()}
-        self._due = {key for key, unit in self._units.items() if self._is_due(unit)}
-        for key in self._due:
-            if any(map(_HALF_CHARACTER.search, self._units[key].texts)):
+        self._had = Holdings(source, self._units, self._target, rows or ())
+        self._rows = self._had.rows
+        self._changes: dict[Key, Entry | None] = {}
+        for key, unit in self._units.items():
+            if any(map(_HALF_CHARACTER.search, unit.texts)) and self._is_derived(key):
                 raise InputError(
                     f"{source.name}: {source.label(key)}: the text is not valid Unicode."
                 )
-        self._theirs = {self._entries[k].group for k, r in self._rows.items() if r.owner == PERSON}
 
     @property
     def has_text(self) -> bool:
         return not all(unit.fixed for unit in self._units.values())
 
-    @property
-    def has_work(self) -> bool:
-        return bool(self._due)
-
-    def strings(self) -> Iterator[tuple[Wanted, str, bool]]:
-        """Every string of the source, its key, and whether it needs translating."""
+    def strings(self) -> Iterator[Use]:
+        """Every string of the source, and what the target has for it."""
         for key, unit in self._units.items():
-            if not unit.fixed:
-                for wanted in _wanted(unit):
-                    yield wanted, self._source.hint(unit), key in self._due
+            if unit.fixed:
+                continue
+            row, named = self._rows.get(key), self._source.hint(unit)
+            hint = named and KEY + named
+            entry = self._had.entry(key) if row else None
+            derived = self._is_derived(key)
+            current = row and row.source == self._had.today[key] and not self._is_filler(key)
+            for form, wanted in enumerate(_wanted(unit)):
+                if not (row and entry and (current or not derived)):
+                    yield Use(wanted, hint, shipped="")
+                    continue
+                text = self._source.plain(unit, form, "".join(entry.texts[form : form + 1]))
+                if derived:
+                    yield Use(wanted, hint, shipped=text if row.owner in MACHINE else None)
+                else:
+                    finished = bool(current and text and not (entry.held or entry.fixed))
+                    yield Use(wanted, hint, None, text, finished, self._source.label(key))
 
     def finish(self, answers: Mapping[Wanted, Answer], summary: Summary) -> tuple[bytes, list[Row]]:
         """The new target and its record. This can be called only once."""
-        changes = self._changes(answers, summary)
-        self._report_rest(changes, summary)
-        changes = {key: new for key, new in changes.items() if not self._is_there(key, new)}
-        if self._target and not changes:
-            return self._target.data, list(self._rows.values())
-        meant = {
-            key: entry.texts
-            for key, entry in (self._entries | changes).items()
-            if entry and not entry.fixed
-        }
-        sources = {key: digest(*self._units[key].texts) for key in self._due if changes.get(key)}
-        # Each step frees what the next does not need, or a large file is held many times over.
-        del self._units, self._entries
-        data, languages = self._source.render(self._target, changes), self._source.languages
-        if self._target and data == self._target.data and not sources:
-            return data, list(self._rows.values())
-        del self._source, self._target
-        rows = []
-        for entry in _read_back(read_catalog(self._path, data, languages), meant):
-            if (new := changes.get(entry.key)) and entry.key in sources:
-                rows.append(Row(_owner(new), sources[entry.key], _digest(entry), entry.key))
-            elif entry.key in self._rows:
-                rows.append(self._rows[entry.key])
-        return data, rows
-
-    def _is_there(self, key: Key, new: Entry | None) -> bool:
-        """Whether a string came out as we wrote it before, for the same source."""
-        old, row = self._entries.get(key), self._rows.get(key)
-        if not (new and old and row and row.owner == _owner(new) and new.texts == old.texts):
-            return False
-        return row.source == digest(*self._units[key].texts)
-
-    def _changes(
-        self, answers: Mapping[Wanted, Answer], summary: Summary
-    ) -> dict[Key, Entry | None]:
+        had = self._had
+        self._changes = dict.fromkeys(had.written.keys() - self._rows.keys()) | had.moved
         outcomes = {
             key: self._answers(unit, answers, summary)
             for key, unit in self._units.items()
-            if key in self._due and not unit.fixed
+            if self._is_derived(key)
         }
-        changes = {key: self._change(self._units[key], outcomes.get(key, [])) for key in self._due}
-        self._close_gaps(changes, outcomes)
-        for key, outcome in outcomes.items():
-            summary.count(self._name, self._source.label(key), outcome)
-        return changes
+        self._show(outcomes, summary)
+        del outcomes
+        self._report_rest(summary)
+        if self._target and not (self._changes or had.reordered):
+            return self._target.data, [*self._in_order(), *had.resting]
+        meant = {key: self._changes.get(key) or had.written[key] for key in self._rows}
+        sourced, resting, changes = had.today, had.resting, self._changes
+        # Each step frees what the next does not need, or a large file is held many times over.
+        del self._units, self._had, had
+        data, languages = self._source.render(self._target, changes), self._source.languages
+        del self._source, self._target
+        written = read_catalog(self._path, data, languages)
+        return data, [*self._read_back(written, meant, sourced), *resting]
 
-    def _row(self, entry: Entry, row: Row | None) -> Row:
-        """Who wrote a translation, and for which source. With no record, a person did."""
-        text = _digest(entry)
-        if row and row.text == text and row.owner in (OURS, HELD):
-            return row
-        unit = self._units.get(entry.key)
-        today = digest(*unit.texts) if unit else NOTHING
-        if unit and unit.fixed and unit.texts == entry.texts:
-            return Row(OURS, today, text, entry.key)
-        source = row.source if row else digest(*entry.sources) if entry.sources else today
-        # Once a person has been told of a change, their next edit answers it.
-        answered = row and (row.owner == CHECKED or (row.owner == OUTDATED and row.text != text))
-        return Row(PERSON, today if answered or source == NOTHING else source, text, entry.key)
+    def _in_order(self) -> list[Row]:
+        return [self._rows[key] for key in self._had.written]
 
-    def _is_due(self, unit: Entry) -> bool:
-        row = self._rows.get(unit.key)
-        if not row or row.owner != OURS:
-            return not row or row.owner == HELD
-        if row.source != digest(*unit.texts):
-            return True
-        written = self._entries[unit.key].texts
-        return bool(self._overruled and any(map(self._overruled, unit.texts, written)))
+    def _is_derived(self, key: Key) -> bool:
+        """Whether the key shows what the translator gives, and not a person's own text."""
+        row = self._rows.get(key)
+        return not row or row.owner in DERIVED or row.owner == APPROVED
+
+    def _is_filler(self, key: Key) -> bool:
+        """Whether the source's own text stands in for a translation."""
+        return self._rows[key].owner == HELD and not self._source.marks_held
 
     def _answers(
         self, unit: Entry, answers: Mapping[Wanted, Answer], summary: Summary
-    ) -> list[Answer]:
+    ) -> tuple[Answer, ...]:
         fitted = []
-        for form, wanted in enumerate(_wanted(unit)):
+        for form, wanted in enumerate(() if unit.fixed else _wanted(unit)):
             answer = answers.get(wanted, NOT_SENT)
             text = answer.text and self._source.fit(unit, form, answer.text)
             if text is None and answer.valid:
-                summary.unwritable[wanted], answer = answer.text, UNWRITABLE
+                summary.unfit[self._name, wanted], answer = answer.text, answer.held(UNWRITABLE)
             elif text is None:
                 answer = replace(answer, text="")
             fitted.append(replace(answer, text=text) if text and text != answer.text else answer)
-        return fitted
+        return tuple(fitted)
 
-    def _change(self, unit: Entry, answers: list[Answer]) -> Entry | None:
+    def _show(self, outcomes: dict[Key, tuple[Answer, ...]], summary: Summary) -> None:
+        """Gives each key its answer. One that has none keeps the text that it has."""
+        for key in [key for key, outcome in outcomes.items() if self._stays(key, outcome)]:
+            outcome, label = outcomes.pop(key), self._source.label(key)
+            if self._rows[key].owner == APPROVED:
+                same = self._had.entry(key).texts == tuple(answer.text for answer in outcome)
+                summary.keep_approved(self._name, label, same=same)
+            else:
+                summary.count(self._name, label, outcome, stale=True)
+        gaps = self._gaps(outcomes)
+        for key, outcome in outcomes.items():
+            unit = self._units[key]
+            new, owner = self._entry(unit, outcome), owner_of(outcome)
+            if unit.group in gaps and not gaps[unit.group]:
+                waits = new and not unit.fixed
+                new, outcome = None, (_WAITING,) if waits else outcome
+            elif unit.group in gaps and new is None:
+                new, owner = unit, HELD
+            same = self._put(key, new, owner)
+            if outcome:
+                summary.count(self._name, self._source.label(key), outcome, same=same)
+
+    def _stays(self, key: Key, outcome: tuple[Answer, ...]) -> bool:
+        row = self._rows.get(key)
+        if not row or not outcome or self._is_filler(key):
+            return False
+        unknown = row.owner == APPROVED and not is_accounted_for(outcome)
+        return unknown or any(answer.kind == "failed" for answer in outcome)
+
+    def _entry(self, unit: Entry, outcome: tuple[Answer, ...]) -> Entry | None:
         if unit.fixed:
             return unit
-        held = not all(answer.valid for answer in answers)
-        if held and not self._source.marks_held:
+        held = not all(answer.valid for answer in outcome)
+        if (held and not self._source.marks_held) or not all(a.text.strip() for a in outcome):
             return None
-        if all(answer.text.strip() for answer in answers):
-            return Entry(unit.key, tuple(answer.text for answer in answers), held=held)
-        # With no new draft, one that is already marked for review stays.
-        row = self._rows.get(unit.key)
-        if row and row.source == digest(*unit.texts):
-            return Entry(unit.key, self._entries[unit.key].texts, held=True)
-        return None
+        return Entry(unit.key, tuple(answer.text for answer in outcome), held=held)
 
-    def _close_gaps(
-        self, changes: dict[Key, Entry | None], outcomes: dict[Key, list[Answer]]
-    ) -> None:
-        """A list with a gap is left out. If a person wrote some of it, the source fills the gap."""
-        broken = {self._units[key].group for key, new in changes.items() if new is None} - {None}
-        for key, unit in self._units.items():
-            if unit.group not in broken:
-                continue
-            if unit.group not in self._theirs:
-                changes[key] = None
-                if not unit.fixed and all(answer.valid for answer in outcomes.get(key, ())):
-                    outcomes[key] = [_WAITING]
-            elif key in changes and changes[key] is None:
-                changes[key] = unit._replace(held=True)
+    def _gaps(self, outcomes: Mapping[Key, tuple[Answer, ...]]) -> dict[Key | None, bool]:
+        """The lists that lack a string, and whether the source fills the gap.
 
-    def _report_rest(self, changes: dict[Key, Entry | None], summary: Summary) -> None:
-        """Counts what was not translated in this run, and takes out what is ours and not needed."""
-        same = marked = 0
-        for key, row in self._rows.items():
-            entry, unit = self._entries[key], self._units.get(key)
-            if key in changes:
+        Such a list is left out, unless that would take a person's text out of the target, or
+        take ours out only because no model answered.
+        """
+        held: dict[Key | None, bool] = {}
+        for key, outcome in outcomes.items():
+            unit = self._units[key]
+            if unit.group is not None and self._entry(unit, outcome) is None:
+                refused = all(answer.kind != "failed" for answer in outcome)
+                held[unit.group] = held.get(unit.group, False) or refused
+        filled = dict.fromkeys(held, False)
+        for key, row in self._rows.items() if held else ():
+            entry = self._had.entry(key)
+            group = self._units.get(key, entry).group
+            if group not in held or entry.fixed or self._is_filler(key):
                 continue
-            if unit is None:
-                needed = row.owner == PERSON or (entry.group and entry.group in self._theirs)
-                if not needed:
-                    changes[key] = None
-                if needed or not entry.fixed:
-                    summary.counts["kept" if needed else "removed"] += 1
-                    kind = "target_only" if needed else "removed"
-                    summary.note(self._name, self._source.label(key), kind)
-                continue
-            if not unit.fixed:
-                summary.counts["kept" if row.owner == PERSON else "unchanged"] += 1
-            if row.owner == PERSON:
+            follows = key in outcomes and self._entry(self._units[key], outcomes[key]) is None
+            if not follows and (row.owner not in DERIVED or not held[group]):
+                filled[group] = True
+        return filled
+
+    def _put(self, key: Key, new: Entry | None, owner: str) -> bool:
+        """Whether the target has this text already."""
+        row, source = self._rows.get(key), self._had.today[key]
+        old = self._had.entry(key) if row else None
+        if new is None:
+            self._rows.pop(key, None)
+            # A file that shows its sources lists a string even while it has no translation.
+            if old or key in self._changes or self._source.bilingual or not self._target:
+                self._changes[key] = None
+            return False
+        same = bool(old and (old.texts, old.held) == (new.texts, new.held))
+        if row and old and same and old.sources in ((), self._units[key].texts):
+            if (row.owner, row.source) != (owner, source):
+                self._rows[key] = row._replace(owner=owner, source=source)
+        else:
+            self._changes[key], self._rows[key] = new, Row(owner, source, "", key)
+        return same
+
+    def _report_rest(self, summary: Summary) -> None:
+        """Counts people's texts, and takes out what is ours and not needed."""
+        had, same, marked = self._had, 0, 0
+        rest = [key for key in self._rows if key not in self._units or not self._is_derived(key)]
+        theirs = {had.entry(k).group for k in rest if self._rows[k].owner not in DERIVED} - {None}
+        gone = [entry for entry in had.dropped if not entry.fixed]
+        for key in rest:
+            row, entry, unit = self._rows[key], had.entry(key), self._units.get(key)
+            if unit is None and row.owner in DERIVED and entry.group not in theirs:
+                self._changes[key] = None
+                del self._rows[key]
+                gone += [entry] * (not entry.fixed)
+            elif unit is None:
+                summary.counts["kept"] += 1
+                summary.note(self._name, self._source.label(key), "target_only")
+            else:
+                summary.counts["kept"] += not unit.fixed
                 same += entry.texts == unit.texts and not unit.fixed
                 marked += entry.held
-                if row.source != digest(*unit.texts):
+                if row.owner == OUTDATED:
                     summary.note(self._name, self._source.label(key), "source_changed")
-                    self._rows[key] = row._replace(owner=OUTDATED)
-                if entry.sources and entry.sources != unit.texts:
-                    changes[key] = entry._replace(state=entry.state or PERSON)
-        if self._unrecorded and (kept := sum(not e.fixed for e in self._entries.values())):
+                if entry.sources and entry.sources != unit.texts and key not in had.moved:
+                    self._changes[key] = entry._replace(state=entry.state or PERSON)
+        for entry in gone:
+            summary.counts["removed"] += 1
+            summary.note(self._name, self._source.label(entry.key), "removed")
+        if self._unrecorded and (kept := sum(not e.fixed for e in had.written.values())):
             summary.note(self._name, "", "note", f"{NO_RECORD}: {kept:,}")
         for number, what in ((same, "the same as their source"), (marked, "marked as unfinished")):
             if number:
                 message = f"strings that are {what}, but kept as a person's: {number:,}"
                 summary.note(self._name, "", "note", f"{message}. Empty one to have it translated")
 
-
-def _read_back(written: Catalog, meant: Mapping[Key, tuple[str, ...]]) -> list[Entry]:
-    """Nothing is written unless it parses, and says what it was meant to."""
-    written.confirm()
-    entries = written.entries()
-    found = {entry.key: entry.texts for entry in entries}
-    for key, texts in meant.items():
-        if found.get(key) != texts:
+    def _read_back(
+        self, written: Catalog, meant: dict[Key, Entry], sourced: Mapping[Key, str]
+    ) -> Iterator[Row]:
+        """Nothing is written unless it parses, and says what it was meant to."""
+        written.confirm()
+        # Items that a list has beyond its source close up when one of them goes.
+        extra: dict[tuple[str, ...], deque[Key]] = defaultdict(deque)
+        entries = written.entries()
+        found = {entry.key: entry.texts for entry in entries if entry.key not in sourced}
+        for key, entry in meant.items():
+            if key not in sourced and found.get(key) != entry.texts:
+                extra[entry.texts].append(key)
+        for entry in entries:
+            key = entry.key
+            if key not in meant or not (entry.fixed or meant[key].texts == entry.texts):
+                if key in sourced or not extra.get(entry.texts):
+                    continue
+                key = extra[entry.texts].popleft()
+            del meant[key]
+            row = self._rows[key]
+            unchanged = (row.key, row.text) == (entry.key, hashed(entry))
+            yield row if unchanged else Holdings.row(row.owner, row.source, entry)
+        for key in (key for key, entry in meant.items() if not entry.fixed):
             raise InputError(
                 f"{written.name} was left as it was: {written.label(key)} would not read back as "
                 "it was written. Please report this, with the source file."
             )
-    return entries
-
-
-def _owner(new: Entry) -> str:
-    return HELD if new.held else OURS
 
 
 def _wanted(unit: Entry) -> list[Wanted]:
@@ -240,8 +272,3 @@ def _wanted(unit: Entry) -> list[Wanted]:
         Wanted(text, f"{unit.note}; {form}" if unit.note and form else unit.note or form)
         for text, form in zip(unit.texts, unit.forms, strict=True)
     ]
-
-
-def _digest(entry: Entry) -> str:
-    """A change of state, such as taking off `fuzzy`, is an edit too."""
-    return digest(*entry.texts, "held" * entry.held, entry.state)

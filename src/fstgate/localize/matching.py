@@ -15,7 +15,7 @@ from typing import NamedTuple
 from fstgate.formats.prose import Block, lines
 from fstgate.formats.registry import read_prose
 from fstgate.localize.diff import differences
-from fstgate.localize.record import CHECKED, HELD, NOTHING, OURS, OUTDATED, PERSON, Row, digest
+from fstgate.localize.record import CHECKED, DERIVED, HELD, NOTHING, OURS, OUTDATED, PERSON, Row, digest
 
 
 class Line(NamedTuple):
@@ -42,7 +42,7 @@ class Part:
 
     @property
     def is_ours(self) -> bool:
-        return self.owner in (OURS, HELD)
+        return self.owner in DERIVED
 
 
 Pair = tuple[int | None, Part | None]

@@ -20,8 +20,17 @@ from fstgate.errors import InputError
 from fstgate.files.text import read_text, sha256, split_lines
 from fstgate.files.write import write_atomic
 
-VERSION = 1
-OURS, HELD, PERSON = "fstgate", "held", "person"
+VERSION = 2
+OURS, HELD = MACHINE = "fstgate", "held"
+"""A model's text, and one that is not released."""
+MEMORY = "memory"
+"""Text that comes, in whole or in part, from the user's resources."""
+DERIVED = (*MACHINE, MEMORY)
+"""The owners whose text may be replaced or removed at any time."""
+APPROVED = "approved"
+"""A reviewer's text. It follows their decisions, until its source changes."""
+PERSON, SPARE = "person", "spare"
+"""What a person wrote in the target, and such an item that its list no longer has in the source."""
 OUTDATED, CHECKED = "outdated", "checked"
 """A person's text whose source has changed, and what they change that word to if it still fits."""
 NOTHING = "-"
@@ -29,7 +38,7 @@ _TITLE = "# fstgate record "
 _ABOUT = "# Commit this file. Columns: who wrote it, hash of the source, hash of the target, key."
 _HASH = hashlib.blake2b(digest_size=6)
 _WRITTEN_IN = "# Written in: "
-_OWNERS = {owner: owner for owner in (OURS, HELD, PERSON, OUTDATED, CHECKED)}
+_OWNERS = {owner: owner for owner in (*DERIVED, APPROVED, PERSON, SPARE, OUTDATED, CHECKED)}
 
 
 class Row(NamedTuple):
@@ -37,6 +46,8 @@ class Row(NamedTuple):
     source: str
     text: str
     key: tuple[str, ...] = ()
+    words: str = ""
+    """The hash of the first form alone, where `text` covers other forms or a state too."""
 
 
 def digest(*texts: str) -> str:
@@ -68,18 +79,19 @@ def rows(target: Path, written_in: str | None) -> list[Row] | None:
     found = []
     for number, line in enumerate(lines, 1):
         try:
-            if number == 1 and line != f"{_TITLE}{VERSION}":
+            if number == 1 and line not in (f"{_TITLE}1", f"{_TITLE}{VERSION}"):
                 raise ValueError
             if line and line[0] != "#":
                 owner, source, text, *key = line.split("\t")
                 parts = map(_unquoted if '"' in line else intern, key)
-                found.append(Row(_OWNERS[owner], source, text, tuple(parts)))
+                text, _, words = text.partition("/")
+                found.append(Row(_OWNERS[owner], source, text, tuple(parts), words))
         except (ValueError, KeyError):
             raise InputError(
                 f"{path}, line {number}: this is no line of a record. After a merge, keep the "
                 "lines of both sides and delete the conflict marks."
             ) from None
-    if written_in and any(row.owner == OURS for row in found):
+    if written_in and any(row.owner in (OURS, MEMORY, APPROVED) for row in found):
         _check_language(target, lines, written_in)
     return found
 
@@ -104,7 +116,10 @@ def _unquoted(part: str) -> str:
 
 
 def _text(found: Iterable[Row], written_in: str) -> str:
-    lines = ("\t".join((r.owner, r.source, r.text, *map(_quoted, r.key))) for r in found)
+    lines = (
+        "\t".join((owner, source, f"{text}/{words}" if words else text, *map(_quoted, key)))
+        for owner, source, text, key, words in found
+    )
     return "\n".join([f"{_TITLE}{VERSION}", _ABOUT, _WRITTEN_IN + written_in, *lines, ""])
 
 

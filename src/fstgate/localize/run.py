@@ -1,27 +1,38 @@
-"""Reads every file, translates what is due in one run, and writes each target."""
+"""Reads every file, asks for all their strings in one run, and writes each target."""
 
 import gc
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Protocol
 
 from fstgate.errors import InputError
+from fstgate.files.marks import is_local_only, mark_local_only
 from fstgate.files.text import read_bytes
 from fstgate.formats.catalog import Catalog, Languages, NotLocaleFile
 from fstgate.formats.registry import is_document, read_catalog, read_prose
 from fstgate.formats.saved import Saved
 from fstgate.llm import RunStopped
 from fstgate.localize import record
+from fstgate.localize.answers import KEY, NOT_SENT, Answer, Use, Wanted
 from fstgate.localize.documents import DocumentUpdate
 from fstgate.localize.folders import pairs
 from fstgate.localize.keyed import KeyedUpdate
-from fstgate.localize.summary import Answer, Overruled, Summary, Wanted
-from fstgate.pipeline.result import Result, Source
+from fstgate.localize.summary import Summary
+from fstgate.pipeline.result import Placed, Result, Source
 
 Translate = Callable[[Sequence[Source]], Iterable[tuple[int, Result]]]
 
 _KEYS_SHOWN = 3
 _LONGEST_NOTE = 1000
+
+
+class Queue(Protocol):
+    """The part of a Translator that knows where strings stand, and what was decided on them."""
+
+    def place(self, source: Path, target: Path, placed: Sequence[Placed], /) -> None: ...
+    def approval(self, source: Source, /) -> str | None: ...
+    def keep_local(self, name: str, /) -> None: ...
 
 
 @contextmanager
@@ -37,11 +48,9 @@ def _uncollected() -> Iterator[None]:
 
 
 class _File:
-    def __init__(
-        self, source: Path, target: Path, languages: Languages, overruled: Overruled | None
-    ) -> None:
-        self._overruled = overruled
-        self._source, self._target, self._languages = source, target, languages
+    def __init__(self, source: Path, target: Path, languages: Languages) -> None:
+        self.local_only = is_local_only(source)
+        self.source, self.target, self._languages = source, target, languages
         self._real = target.resolve()
         self._written_in = f"{languages.pack.code} {languages.script}".strip()
         self._in_place = target.exists() and source.samefile(target)
@@ -49,17 +58,17 @@ class _File:
             self._read(self._state())
 
     def _state(self) -> tuple[bytes | None, str | None]:
-        return read_bytes(self._target) if self._target.exists() else None, record.checksum(
+        return read_bytes(self.target) if self.target.exists() else None, record.checksum(
             self._real
         )
 
     @_uncollected()
     def _read(self, state: tuple[bytes | None, str | None]) -> None:
-        self._seen, path = state, self._source
+        self._seen, path = state, self.source
         data, has_target = read_bytes(path), bool(state[0] and not state[0].isspace())
         self._rows = rows = record.rows(self._real, self._written_in if has_target else None)
         if has_target and (data.isspace() or not data):
-            raise InputError(f"{path} is empty, so {self._target} would lose its translations.")
+            raise InputError(f"{path} is empty, so {self.target} would lose its translations.")
         catalog: Catalog | None = None
         if not is_document(path):
             catalog = read_catalog(path, data, self._languages)
@@ -69,39 +78,42 @@ class _File:
             )
         self.update: KeyedUpdate | DocumentUpdate
         if catalog:
-            self.update = KeyedUpdate(catalog, self._target, state[0], rows, self._overruled)
+            self.update = KeyedUpdate(catalog, self.target, state[0], rows)
         else:
             saved = Saved.read(data, str(path))
             source = read_prose(path, saved.text), saved
-            self.update = DocumentUpdate(source, self._target, state[0], rows, self._overruled)
+            self.update = DocumentUpdate(source, self.target, state[0], rows)
+        self.uses = list(self.update.strings())
 
-    def write(self, answers: Mapping[Wanted, Answer], summary: Summary, *, keep: bool) -> None:
+    def write(self, answers: Mapping[Wanted, Answer], summary: Summary) -> None:
         with record.locked(self._real):
             # A person, or another run, may have changed the target while we translated.
             if (state := self._state()) != self._seen:
                 self._read(state)
+            own = [answers.get(use.wanted, NOT_SENT) for use in self.uses if use.by_hand is None]
             data, rows = self.update.finish(answers, summary)
-            if keep or rows is None:
+            # A run that was refused from the start has nothing to say about the file.
+            if rows is None or (summary.stopped and not any(answer.text for answer in own)):
                 return
+            if self.local_only or any(answer.local_only for answer in own):
+                mark_local_only(self.target)  # First, so that the text never stands unmarked.
             changed = data != state[0]
             if changed or rows != self._rows or not record.is_tidy(self._real):
                 record.commit(self._real, data if changed else None, rows, self._written_in)
             if changed:
-                summary.written.append(str(self._target))
+                summary.written.append(str(self.target))
 
 
 class Run:
     """A malformed file is refused here, before anything is sent or written."""
 
-    def __init__(
-        self, source: Path, target: Path, languages: Languages, overruled: Overruled | None
-    ) -> None:
-        self.summary = Summary()
+    def __init__(self, source: Path, target: Path, languages: Languages, queue: Queue) -> None:
+        self.summary, self._queue = Summary(), queue
         self._files: list[_File] = []
         found, unknown = pairs(source, target)
         for path, goal in found:
             try:
-                file = _File(path, goal, languages, overruled)
+                file = _File(path, goal, languages)
             except NotLocaleFile as error:
                 if not source.is_dir():
                     raise
@@ -113,24 +125,24 @@ class Run:
             raise InputError(f"{source} has no file with text to translate.")
         if unknown:
             self.summary.note(str(source), "", "note", f"files in no known format: {unknown:,}")
-        self._due = self._sources()
+        for file in self._files:
+            if file.local_only:
+                queue.keep_local(str(file.source))
+        self._sources, self._asked = _sources(self._files)
 
     @property
     def sources(self) -> list[Source]:
-        return list(self._due.values())
-
-    @property
-    def unwritable(self) -> list[tuple[Source, str]]:
-        found = self.summary.unwritable.items()
-        return [(self._due[wanted], text) for wanted, text in found]
+        """Every string that is not a person's own text."""
+        return [self._sources[wanted] for wanted in self._asked]
 
     def finish(self, translate: Translate) -> Summary:
         """What is finished is written, however the run ends."""
-        wanted = list(self._due)
+        for file in self._files:
+            self._place(file, {})
         answers: dict[Wanted, Answer] = {}
         try:
-            for place, result in translate(self.sources) if wanted else ():
-                answers[wanted[place]] = Answer.of(result)
+            for place, result in translate(self.sources) if self._asked else ():
+                answers[self._asked[place]] = Answer.of(result)
         except RunStopped as error:
             self.summary.stopped = error
         except BaseException:
@@ -141,32 +153,56 @@ class Run:
         return self.summary
 
     def _write(self, answers: Mapping[Wanted, Answer]) -> None:
-        # A run that was refused from the start has nothing to say about any file.
-        idle = self.summary.stopped and not any(answer.text for answer in answers.values())
         self._files.reverse()
         while self._files:
-            self._files.pop().write(answers, self.summary, keep=bool(idle))
+            file = self._files.pop()
+            uses, unfit = file.uses, len(self.summary.unfit)
+            file.write(answers, self.summary)
+            if file.uses is not uses or len(self.summary.unfit) > unfit:
+                self._place(file, self.summary.unfit)
+            for use in file.uses:
+                approved = use.by_hand and self._queue.approval(self._source(use))
+                if approved and approved != use.by_hand:
+                    self.summary.note(str(file.target), use.where, "differs")
 
-    def _sources(self) -> dict[Wanted, Source]:
-        """Equal strings with equal notes are sent once, under their first few keys.
+    def _source(self, use: Use) -> Source:
+        return self._sources.get(use.wanted) or _source(use.wanted, [use.hint], None)
 
-        Keys that are not due count too. That keeps a held string's request the same from run to
-        run, so that its answer is found in the cache.
-        """
-        if not any(file.update.has_work for file in self._files):
-            return {}
-        keys: dict[Wanted, tuple[str, ...]] = {}
-        due: dict[Wanted, None] = {}
-        for file in self._files:
-            for wanted, key, is_due in file.update.strings():
-                known = keys.setdefault(wanted, ())
-                if key and key not in known and len(known) < _KEYS_SHOWN:
-                    keys[wanted] = (*known, key)
-                if is_due:
-                    due[wanted] = None
-        return {wanted: Source(wanted.text, _context(keys[wanted], wanted.note)) for wanted in due}
+    def _place(self, file: _File, unfit: Mapping[tuple[str, Wanted], str]) -> None:
+        """Tells the queue which strings a target has."""
+        placed: dict[Wanted, Placed] = {}
+        name = str(file.target)
+        for use in file.uses:
+            if use.by_hand is None or use.finished:
+                first, text = placed.get(use.wanted), use.by_hand or ""
+                agreed = text if first is None or first.by_hand == text else ""
+                own = unfit.get((name, use.wanted), "")
+                placed[use.wanted] = Placed(self._source(use), by_hand=agreed, unfit=own)
+        self._queue.place(file.source, file.target, list(placed.values()))
 
 
-def _context(keys: Sequence[str], note: str) -> str:
-    named = f"key: {', '.join(keys)}" if keys else ""
-    return "; ".join(filter(None, (named[:_LONGEST_NOTE], note[-_LONGEST_NOTE:])))
+def _sources(files: Sequence[_File]) -> tuple[dict[Wanted, Source], list[Wanted]]:
+    """Each string once, under its first few keys, and those that the translator is asked for."""
+    hints: dict[Wanted, tuple[str, ...]] = {}
+    shipped: dict[Wanted, str | None] = {}
+    asked: dict[Wanted, None] = {}
+    for use in (use for file in files for use in file.uses):
+        wanted = use.wanted
+        known = hints.setdefault(wanted, ())
+        if use.hint and use.hint not in known and len(known) < _KEYS_SHOWN:
+            hints[wanted] = (*known, use.hint)
+        if not shipped.get(wanted) and (use.shipped != "" or wanted not in shipped):
+            shipped[wanted] = use.shipped
+        if use.by_hand is None:
+            asked[wanted] = None
+    return {own: _source(own, hints[own], shipped[own]) for own in hints}, list(asked)
+
+
+def _source(wanted: Wanted, hints: Sequence[str], shipped: str | None) -> Source:
+    context, half = wanted.context, _LONGEST_NOTE // 2
+    if len(context) > _LONGEST_NOTE:  # It starts with msgctxt, and ends with the plural form.
+        context = f"{context[:half]}…{context[-half:]}"
+    keys = [hint.removeprefix(KEY) for hint in hints if hint.startswith(KEY)]
+    notes = [hint for hint in hints if not hint.startswith(KEY)]
+    hint = "; ".join(filter(None, [KEY * bool(keys) + ", ".join(keys), *notes]))
+    return Source(wanted.text, context, hint=hint[:_LONGEST_NOTE], shipped=shipped)

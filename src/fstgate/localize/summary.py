@@ -1,12 +1,12 @@
 """What a run did."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 from fstgate.llm import Request, RunStopped, Usage
-from fstgate.pipeline.result import Result
+from fstgate.localize.answers import Answer, Wanted
 
 COUNTS = (
     "translated",
@@ -14,6 +14,7 @@ COUNTS = (
     "repaired",
     "held",
     "failed",
+    "stale",
     "copied",
     "unchanged",
     "kept",
@@ -21,49 +22,7 @@ COUNTS = (
 )
 
 
-Overruled = Callable[[str, str], bool]
-"""Given a source and what we wrote for it, whether a reviewer's decision may have changed that."""
-
-
-class Wanted(NamedTuple):
-    """Strings that are equal in this are translated once."""
-
-    text: str
-    note: str
-
-
-@dataclass(frozen=True, slots=True)
-class Answer:
-    """What is needed of a result. A large run cannot keep every word's verdict."""
-
-    kind: str
-    """`translated`, `from_memory`, `copied`, `held` or `failed`."""
-    text: str = ""
-    reason: str = ""
-    repaired: bool = False
-
-    @classmethod
-    def of(cls, result: Result) -> "Answer":
-        if result.status != "valid":
-            kind = "held" if result.status == "review" else "failed"
-            return cls(kind, result.text, "; ".join(result.reasons))
-        kinds = {
-            "model": "translated",
-            "adapted": "translated",
-            "mixed": "translated",
-            "copied": "copied",
-        }
-        repaired = any(word.status == "repaired" for word in result.words)
-        return cls(kinds.get(result.origin, "from_memory"), result.text, repaired=repaired)
-
-    @property
-    def valid(self) -> bool:
-        return self.kind not in ("held", "failed")
-
-
 NO_RECORD = "it had no record, so these strings are kept as a person's"
-NOT_SENT = Answer("failed", reason="not sent: the run ended first")
-UNWRITABLE = Answer("held", reason="the translation would break the file's syntax, so edit it")
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +31,7 @@ class Finding:
     key: str
     """A key, or a document's line. Empty for the whole file."""
     kind: str
-    """`held`, `failed`, `source_changed`, `target_only`, `removed` or `note`."""
+    """`held`, `failed`, `source_changed`, `target_only`, `removed`, `differs` or `note`."""
     message: str
 
     def __str__(self) -> str:
@@ -83,7 +42,11 @@ class Finding:
 @dataclass
 class Summary:
     counts: Counter[str] = field(default_factory=Counter)
-    """Strings by what became of them. `repaired` ones are among the translated too."""
+    """Strings by what became of them. 
+
+    `repaired` ones are among the translated too. `stale` ones are those of the failed that keep
+    an earlier translation.
+    """
     findings: list[Finding] = field(default_factory=list)
     written: list[str] = field(default_factory=list)
     usage: Usage | None = None
@@ -91,23 +54,43 @@ class Summary:
     """Why the run ended early. What was finished is written all the same."""
     requests: Sequence[Request] = ()
     """For a dry run, what would be sent."""
-    unwritable: dict[Wanted, str] = field(default_factory=dict)
-    """Translations that passed the gate, but are held because a file's syntax cannot take them."""
+    unfit: dict[tuple[str, Wanted], str] = field(default_factory=dict)
+    """By target, valid translations that are held because its syntax cannot take them."""
 
     @property
     def finished(self) -> bool:
         return not (self.counts["held"] or self.counts["failed"] or self.stopped)
 
-    def count(self, file: str, key: str, answers: Sequence[Answer]) -> None:
-        """Counts one string by the worst of its forms."""
+    def count(
+        self,
+        file: str,
+        key: str,
+        answers: Sequence[Answer],
+        *,
+        same: bool = False,
+        stale: bool = False,
+    ) -> None:
+        """Counts one string by the worst of its forms. With `same`, the target had this text."""
         worst = min(
             answers, key=lambda each: (each.kind != "failed", each.valid, each.kind != "translated")
         )
-        self.counts[worst.kind] += 1
-        if worst.valid:
-            self.counts["repaired"] += any(answer.repaired for answer in answers)
+        if not worst.valid:
+            self.counts[worst.kind] += 1
+            self.counts["stale"] += stale
+            left = "; the earlier translation stays" * stale
+            self.note(file, key, worst.kind, f"{worst.kind}: {worst.reason}{left}")
+        elif same:
+            self.counts["unchanged"] += 1
         else:
-            self.findings.append(Finding(file, key, worst.kind, f"{worst.kind}: {worst.reason}"))
+            self.counts[worst.kind] += 1
+            self.counts["repaired"] += any(answer.repaired for answer in answers)
+
+    def keep_approved(self, file: str, key: str, *, same: bool) -> None:
+        """Counts a reviewer's text that the translator can neither confirm nor replace."""
+        self.counts["kept"] += 1
+        if not same:
+            message = "a reviewer approved this, but no such decision stands here; it is kept"
+            self.note(file, key, "note", f"{message}. Empty it to have it translated")
 
     def note(self, file: str, key: str, kind: str, message: str = "") -> None:
         self.findings.append(Finding(file, key, kind, message or _MESSAGES[kind]))
@@ -125,6 +108,7 @@ class Summary:
 
 _MESSAGES = {
     "source_changed": "the source has changed since a person wrote this; their text is kept",
+    "differs": "a reviewer approved another text; what a person wrote here is kept",
     "target_only": "not in the source; kept",
     "removed": "no longer in the source; fstgate's translation was removed",
 }
