@@ -6,7 +6,7 @@ from markdown_it import MarkdownIt
 
 from fstgate.formats import markdown, plain
 from fstgate.messages import PROTECTED
-from tests.localize.site import ODD
+from tests.localize.site import ODD, edit
 from tests.standin import Fault, always
 
 PAGE = """---
@@ -102,7 +102,9 @@ def test_links_within_the_page_still_resolve_or_are_named(site):
     written = site.run("a.md", "b.md", page)
     assert '## <a id="water-dog"></a>nipiy atim\n\n## maskwa {#own}\n\n## tânisi' in written
     assert not site.findings
-    site.run("a.md", "b.md", page + "\n[Bear](#hello)\n")
+    assert '<a id="hello"></a>tânisi' in site.run("a.md", "b.md", page + "\n[Bear](#hello)\n")
+    edit("b.md", '<a id="hello"></a>tânisi', "tânsi")
+    site.run("a.md", "b.md")
     assert "#hello" in site.summary.findings[0].message
 
 
@@ -171,3 +173,20 @@ def test_plain_text_is_a_passage_a_line_unless_it_is_wrapped():
 )
 def test_prose_under_admonitions_and_footnotes(site, text):
     assert site.run("a.md", "b.md", text) == text.replace("Dog", "atim")
+
+
+@pytest.mark.parametrize(
+    ("source", "translation"),
+    [
+        ("[a](x) and [b](y)", "<link2>b</link2> mîna <link1>a</link1>"),
+        ("`a` then `b`", "<code2/> [êkwa](x) <code1/>"),
+        ("**a** b", "ni<b1>(t)</b1>êm"),
+        ("> a  \n> b", "atim<br1/>nipiy"),
+        ("| a \\| c |\n|-|", "atim | nipiy"),
+        ("# Dog\n\n[](#dog)", "1. atim"),
+        ("a", "1. *atim*"),
+    ],
+)
+def test_a_translation_is_read_back_from_the_page(source, translation):
+    (passage,) = markdown.parse(source).passages
+    assert passage.read(passage.write(translation)) == translation

@@ -57,7 +57,7 @@ def test_a_key_that_changes_shape_gives_way_only_if_it_is_ours(site):
     assert run(site, a={"x": "Dog"}, b="Bear")["a"] == {"x": "atim"}
     edit("crk.json", "maskwa", "wâkayôs")
     with pytest.raises(InputError, match="b is a value here"):
-        run(site, a="Dog", b={"x": "Bear"})
+        run(site, a="Dog", b={"x": "Water"})
 
 
 def test_an_edit_made_during_a_run_is_kept(make_site):
@@ -142,7 +142,7 @@ def test_a_record_that_cannot_be_trusted_is_refused(site):
     edit(".crk.json.fstgate", "\nfstgate", "\n<<<<<<< HEAD\nfstgate")
     with pytest.raises(InputError, match="line 4"):
         run(site, a="Dog")
-    edit(".crk.json.fstgate", "record 1", "record 2")
+    edit(".crk.json.fstgate", "record 2", "record 3")
     with pytest.raises(InputError, match="newer"):
         run(site, a="Dog")
 

@@ -67,7 +67,7 @@ class Inline:
         if not self.markup:
             return other.text
         free = [tag for tag in self.markup if not tag.startswith("</")]
-        names = {}
+        names: dict[str, str] = {}
         for tag in other.markup:
             stands = other.stands_for(tag)
             if own := next((own for own in free if self.stands_for(own) == stands), None):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import takewhile, zip_longest
 from pathlib import Path
 
@@ -23,6 +24,7 @@ from fstgate.localize.record import (
     CHECKED,
     HELD,
     MACHINE,
+    MEMORY,
     NOTHING,
     OURS,
     OUTDATED,
@@ -128,38 +130,41 @@ class DocumentUpdate:
         self, place: int, part: Part | None, answers: Mapping[Wanted, Answer], summary: Summary
     ) -> tuple[Row, str]:
         block, source, name = self._blocks[place], self._hashes[place], str(self._path)
-        outcome, texts = [], []
-        for passage in block.passages:
-            answer = answers.get(wanted := _wanted(passage), NOT_SENT)
-            texts.append(self._prose.written(passage, answer.text) if answer.valid else None)
-            if answer.valid and texts[-1] is None:
-                summary.unfit[name, wanted], answer = answer.text, answer.held(UNWRITABLE)
-            outcome.append(answer)
-        found = self._found(place, part)
+        outcome = [self._fitted(passage, answers, summary) for passage in block.passages]
+        texts = [answer.text if answer.valid else None for answer in outcome]
+        found, old = self._found(place, part), part or Part(HELD, NOTHING)
         failed = any(answer.kind == "failed" for answer in outcome)
-        if part and part.owner == APPROVED and (failed or not is_accounted_for(outcome)):
-            for new, old in zip(texts, found, strict=True):
-                summary.keep_approved(name, _where(block), same=new == old)
-            return Row(part.owner, part.source, ""), part.text
-        # Where no model answered, an earlier translation is better than none.
-        has_text = bool(part and digest(part.text) != part.source)
-        whole = failed and has_text and bool(part and (part.source != source or None in found))
+        if old.owner == APPROVED and (failed or not is_accounted_for(outcome)):
+            for new, had in zip(texts, found, strict=True):
+                summary.keep_approved(name, _where(block), same=new == had)
+            return Row(old.owner, old.source, ""), old.text
+        # Where no model answered, an earlier translation stays.
+        stays = failed and bool(old.lines) and digest(old.text) != old.source
+        whole = stays and (old.source != source or None in found)
         for at, (passage, answer) in enumerate(zip(block.passages, outcome, strict=True)):
-            own = self._prose.text[passage.start : passage.end]
-            stale = answer.kind == "failed" and has_text and (whole or found[at] != own)
-            same = texts[at] == found[at]
-            summary.count(name, _where(block), [answer], same=same, stale=stale)
+            had_text = whole or found[at] != self._prose.text[passage.start : passage.end]
+            stale = stays and had_text and answer.kind == "failed"
+            summary.count(name, _where(block), [answer], same=texts[at] == found[at], stale=stale)
             texts[at] = found[at] if stale else texts[at]
-        if part and whole:
-            return Row(part.owner, part.source, ""), part.text
-        text = self._prose.spliced(block, texts)
-        owner = owner_of([a for a, own in zip(outcome, texts, strict=True) if own and a.valid])
-        if part and failed and has_text and owner == OURS:
-            owner = part.owner
-        elif None in texts and owner == OURS:
-            owner = HELD
-        same = part and part.source == source and _words(part.text) == _words(text)
-        return Row(owner, source, ""), part.text if part and same else text
+        if whole:
+            return Row(old.owner, old.source, ""), old.text
+        owner, text = owner_of([a for a in outcome if a.valid]), self._prose.spliced(block, texts)
+        if owner == OURS:
+            owner = MEMORY if stays and old.owner == MEMORY else HELD if None in texts else OURS
+        same = old.source == source and _words(old.text) == _words(text)
+        return Row(owner, source, ""), old.text if same else text
+
+    def _fitted(
+        self, passage: Passage, answers: Mapping[Wanted, Answer], summary: Summary
+    ) -> Answer:
+        """A valid answer's text is in the document's syntax."""
+        answer = answers.get(wanted := _wanted(passage), NOT_SENT)
+        if not answer.valid:
+            return answer
+        if (text := self._prose.written(passage, answer.text)) is None:
+            summary.unfit[str(self._path), wanted] = answer.text
+            return answer.held(UNWRITABLE)
+        return replace(answer, text=text)
 
     def _stays(self, place: int | None, part: Part, summary: Summary) -> bool:
         """Whether a part stays that is a person's, or has lost its block."""

@@ -117,7 +117,10 @@ def _alike(old: dict[int, list[str]], new: dict[int, list[str]]) -> Iterator[tup
         for mark in marks:
             holders[mark].append(at)
     shared = Counter(
-        (at, holders[mark].popleft()) for at, marks in old.items() for mark in marks if holders[mark]
+        (at, holders[mark].popleft())
+        for at, marks in old.items()
+        for mark in marks
+        if holders[mark]
     )
     left, right = set(old), set(new)
     for (at, place), _ in shared.most_common():

@@ -15,7 +15,17 @@ from typing import NamedTuple
 from fstgate.formats.prose import Block, lines
 from fstgate.formats.registry import read_prose
 from fstgate.localize.diff import differences
-from fstgate.localize.record import CHECKED, DERIVED, HELD, NOTHING, OURS, OUTDATED, PERSON, Row, digest
+from fstgate.localize.record import (
+    CHECKED,
+    DERIVED,
+    HELD,
+    NOTHING,
+    OURS,
+    OUTDATED,
+    PERSON,
+    Row,
+    digest,
+)
 
 
 class Line(NamedTuple):

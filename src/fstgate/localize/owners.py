@@ -29,7 +29,11 @@ class Holdings:
     """
 
     def __init__(
-        self, source: Catalog, units: Mapping[Key, Entry], target: Catalog | None, rows: Sequence[Row]
+        self,
+        source: Catalog,
+        units: Mapping[Key, Entry],
+        target: Catalog | None,
+        rows: Sequence[Row],
     ) -> None:
         self._source, self._units, self._record = source, units, rows
         self.today = {key: digest(*unit.texts) for key, unit in units.items()}

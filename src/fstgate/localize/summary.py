@@ -42,7 +42,7 @@ class Finding:
 @dataclass
 class Summary:
     counts: Counter[str] = field(default_factory=Counter)
-    """Strings by what became of them. 
+    """Strings by what became of them.
 
     `repaired` ones are among the translated too. `stale` ones are those of the failed that keep
     an earlier translation.
