@@ -5,7 +5,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fstgate.messages.placeholders import PROTECTED, mask, structure_problems
-from fstgate.messages.structure import number_changes
 
 TOKENS = [
     *("{name}", "{0}", "{}", "{n:.2f}", "{n, number}", "{{name}}", "{{/b}}", "{{- x}}", "{{{x}}}"),
@@ -92,14 +91,10 @@ def test_identical_masks_keep_their_order(answer):
         ("{a}", "{a}}", "brace"),
         ("a", "```\na\n```", "fence"),
         ("a b", "a\nb", "line break"),
-        ("3 dogs", "atimwak", "number 3 was lost"),
-        ("3.5", "35", "changed"),
-        ("at -5", "at 5", "changed"),
-        ("dogs", "2 atimwak", "added"),
     ],
 )
 def test_damage_gives_one_reason(source, target, reason):
-    (problem,) = structure_problems(source, target) or number_changes(source, target)
+    (problem,) = structure_problems(source, target)
     assert reason in problem
 
 
@@ -108,13 +103,8 @@ def test_damage_gives_one_reason(source, target, reason):
     [
         ("%1$s {a} %2$d", "%2$d %1$s {a}-ihk"),
         ("<b>a</b><br><i>b</i>", "<i>b</i> <b>a</b><br>"),
-        ("1,000 and 3.5", "3,5 1 000"),
-        ("1,234,567.5", "1.234.567,5"),
-        ("1000", "1\u202f000"),
-        ("5 100-dollar bills", "100 a 5"),
-        ("1,2,3 and 12", "1, 2, 3 ١٢"),
         ("See example.org.", "example.org, wâpahta"),
     ],
 )
 def test_fair_translations_pass(source, target):
-    assert structure_problems(source, target) == number_changes(source, target) == []
+    assert structure_problems(source, target) == []

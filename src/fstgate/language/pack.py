@@ -7,6 +7,7 @@ from pathlib import Path
 
 from fstgate.errors import SetupError
 from fstgate.files.tables import read_table
+from fstgate.language.numerals import Numbers
 from fstgate.language.orthography import LONGEST_WORD, Orthography
 from fstgate.language.scripts import Script
 
@@ -103,6 +104,7 @@ class Pack:
     tagset: Tagset = Tagset()
     orthography: Orthography = field(default_factory=Orthography)
     spelling: Spelling = Spelling()
+    numbers: Numbers = field(default_factory=Numbers)
     scripts: tuple[Script, ...] = ()
     resources: Mapping[str, Resource] = field(default_factory=dict)
     builds: tuple[Build, ...] = ()

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from fstgate.errors import SetupError
 from fstgate.files.text import read_toml
 from fstgate.language.codes import is_code
+from fstgate.language.numerals import DATE_ORDERS, Numbers
 from fstgate.language.orthography import Letters, Orthography, nfc
 from fstgate.language.pack import Build, Notes, Pack, Resource, Rule, Spelling, Tagset
 from fstgate.language.scripts import CONVERTERS, Script
@@ -128,6 +129,7 @@ def read_pack(folder: Path) -> Pack:
         tagset=_tagset(top.table("analyzer")),
         orthography=orthography,
         spelling=_spelling(top.table("spelling")),
+        numbers=_numbers(top.table("numbers")),
         scripts=tuple(_script(name, scripts.table(name), orthography) for name in scripts.names()),
         resources={role: _resource(role, resources.table(role)) for role in resources.names()},
         builds=tuple(_build(name, builds.table(name)) for name in builds.names()),
@@ -141,6 +143,39 @@ def read_builds(path: Path) -> dict[str, Build]:
     """A file with nothing in it but tables like a pack's `[builds.NAME]`."""
     top = _Table(read_toml(path), path)
     return {name: _build(name, top.table(name)) for name in top.names()}
+
+
+def read_numbers(values: Mapping[str, Any], path: Path) -> Numbers:
+    """A table like a pack's `[numbers]`, from another file."""
+    table = _Table(values, path, "numbers.")
+    numbers = _numbers(table)
+    table.refuse_unread()
+    return numbers
+
+
+def _numbers(table: _Table) -> Numbers:
+    decimal, grouping, dates = table.text("decimal"), table.texts("grouping"), table.texts("dates")
+    if decimal not in ("", ".", ",") or (grouping and not decimal):
+        raise table.error("decimal", 'must be "." or ","')
+    if decimal in grouping:
+        raise table.error("grouping", "must not hold the decimal mark")
+    if not set(dates) <= set(DATE_ORDERS):
+        raise table.error("dates", f"may hold only {', '.join(DATE_ORDERS)}")
+    words, units = table.table("words"), table.table("units")
+    for key in words.names():
+        if not re.fullmatch("[0-9]+(?:/[0-9]+)?", key):
+            raise words.error(key, 'is not a number in digits. Write 2 = ["two"]')
+    if "" in units.names():
+        raise table.error("units", "must not have an empty symbol")
+    return Numbers(
+        decimal=decimal,
+        grouping=grouping,
+        dates=dates,
+        time_marks=table.texts("time_marks"),
+        words={key: words.texts(key) for key in words.names()},
+        links=table.texts("links"),
+        units={key: units.texts(key) for key in units.names()},
+    )
 
 
 def _plural_forms(top: _Table, plurals: tuple[str, ...]) -> str:

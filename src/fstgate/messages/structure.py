@@ -1,7 +1,6 @@
 """Whether a translation keeps what a program or a reader relies on in its source."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
@@ -15,11 +14,6 @@ REORDERED = "placeholders that are filled in by position changed order"
 
 _SUFFIX = re.compile(r"-?\w")
 _VISIBLE = re.compile(r"\S")
-_DIGIT = re.compile(r"\d")
-_SIGN = r"(?:(?<![^\s(])[-−])?"
-_NUMBER = re.compile(rf"{_SIGN}\d+(?:[.,]\d+|[\xa0\u202f\u2009'’]\d{{3}}(?!\d))*")
-_SPACED_THOUSANDS = re.compile(r"(?<=\d) (?=\d{3}(?!\d))")
-_GROUPED = re.compile(r"(-?[1-9]\d{0,2}(\D)\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
 _STRAYS = {
     "⟦⟧": "a stray mask bracket",
     "{}": "a stray brace",
@@ -57,7 +51,7 @@ def _message_problems(source: str, target: str) -> list[str]:
     if any(target.count(fence) > source.count(fence) for fence in ("```", "~~~")):
         return ["a code fence was added"]
     ours, theirs = find(source), find(target)
-    problems = _changes([m[0] for m in ours], [m[0] for m in theirs], "placeholder")
+    problems = changes([m[0] for m in ours], [m[0] for m in theirs], "placeholder")
     source_prose, target_prose = _prose(source, ours), _prose(target, theirs)
     # The remains of a damaged placeholder would only be reported again as strays.
     if not problems:
@@ -82,7 +76,8 @@ def _short(text: str) -> str:
     return text if len(text) <= 60 else f"{text[:59]}…"
 
 
-def _changes(before: list[str], after: list[str], kind: str) -> list[str]:
+def changes(before: list[str], after: list[str], kind: str) -> list[str]:
+    """What was lost, added or changed, in words."""
     if before == after:
         return []
     had, has = Counter(before), Counter(after)
@@ -149,33 +144,3 @@ def _tree(found: _Found) -> tuple[list[tuple[str, str]], Counter[str]]:
         if not stack:
             return sorted(parents), filled
     return [(name, match[0]) for match, name, _ in tags], Counter()
-
-
-def number_changes(source: str, target: str) -> list[str]:
-    if not (_DIGIT.search(source) or _DIGIT.search(target)):
-        return []
-    source, target = _prose(source, find(source)), _prose(target, find(target))
-    # "5 100" is one number or two, so either reading of either text may match.
-    before, after = (
-        [sorted(_numbers(reading)) for reading in (_SPACED_THOUSANDS.sub("\xa0", text), text)]
-        for text in (source, target)
-    )
-    if any(reading in after for reading in before):
-        return []
-    return _changes(before[0], after[0], "number")
-
-
-def _numbers(text: str) -> list[str]:
-    """The numbers of a text, with no grouping and a decimal point."""
-    numbers = []
-    for written in _NUMBER.findall(text):
-        number = _DIGIT.sub(lambda digit: str(unicodedata.decimal(digit[0])), written)
-        number = number.replace("−", "-")
-        if grouped := _GROUPED.fullmatch(number):
-            whole = grouped[1].replace(grouped[2], "")
-            numbers.append(f"{whole}.{grouped[3]}" if grouped[3] else whole)
-        elif number.count(",") > 1:
-            numbers += number.split(",")  # A list: 1,2,3.
-        else:
-            numbers.append(number.replace(",", "."))
-    return numbers
