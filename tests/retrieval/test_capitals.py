@@ -13,6 +13,7 @@ SAME = [
     ("Dog", "dog"),
     ("hospital", "Hospital"),
     ("ok", "OK"),
+    ("don't", "Don't"),
     ("us", "Us"),
     ("Turkey", "Turkey"),
     ("Monday", "monday"),

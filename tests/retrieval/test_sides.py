@@ -28,6 +28,7 @@ def pairs(translator, role="glossary"):
         ("a.csv", "word;meaning\ndog;atim\n"),
         ("a.csv", "Cree word,English meaning\natim,dog\n"),
         ("a.csv", "My words\n\nID,Word,Type,Definition,Notes\n1,atim,noun,dog,a pet\n"),
+        ("a.csv", "Word,Speaker,Definition\natim,Mary,dog\n"),
         ("a.csv", "Gloss,Cree\ndog,atim\n"),
         ("a.csv", "Word,Translation\natim,dog\n"),
         ("a.csv", "Term,Translation\natim,dog\n"),

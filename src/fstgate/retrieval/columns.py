@@ -71,6 +71,9 @@ class Columns:
             for side in ("source", "target")
         )
         rest = [at for at in headings if at not in source + target]
+        wanted = 2 - len(source + target)
+        if len(rest) > wanted:  # a column such as Speaker is not one of the two
+            rest = [at for at in rest if headings[at] & _EITHER]
         labelled = bool(source or target)
         chosen = (source or rest) + (target or rest) if labelled else rest
         if len(set(chosen)) != 2 or len(chosen) != 2 or (labelled and len(source + target) > 2):
