@@ -123,6 +123,35 @@ FAULTS: dict[str, Fault] = {
 }
 
 
+def misplacing(change: Callable[[list[str]], list[str]], first_id: int = 0) -> Fault:
+    """Rewrites a batch's answers, and numbers what is left afresh."""
+
+    def content(text: str) -> str:
+        texts = [item["text"] for item in json.loads(text)["items"]]
+        numbered = enumerate(change(texts) if texts else [], first_id)
+        return json.dumps({"items": [{"id": place, "text": one} for place, one in numbered]})
+
+    return Fault(content=content)
+
+
+def _skip(texts: list[str]) -> list[str]:
+    return texts[: len(texts) // 4] + texts[len(texts) // 4 + 1 :] or texts
+
+
+# Well-formed replies whose answers stand under the wrong ids. Each is right for a lone item.
+MISPLACED: dict[str, Fault] = {
+    "skips one": misplacing(_skip),
+    "skips one and counts from 1": misplacing(_skip, 1),
+    "counts from 1": misplacing(list, 1),
+    "rotates": misplacing(lambda texts: texts[1:] + texts[:1]),
+    "rotates back": misplacing(lambda texts: texts[-1:] + texts[:-1]),
+    "rotates by 3": misplacing(lambda texts: texts[3:] + texts[:3]),
+    "reverses": misplacing(lambda texts: texts[::-1]),
+    "skips one and pads": misplacing(lambda texts: (_skip(texts) + texts[-1:])[: len(texts)]),
+    "repeats the first": misplacing(lambda texts: texts[:1] * len(texts)),
+}
+
+
 def replay(path: Path | str, retry_column: str | None = None) -> Answer:
     """Answers with the drafts recorded in a JSON Lines file, and omits what is not there."""
     rows: dict[str, Json] = {}

@@ -2,7 +2,7 @@ import json
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from fstgate.llm import ITEMS_SCHEMA, Meter, ModelError, Request, read_items
+from fstgate.llm import ITEMS_SCHEMA, Meter, ModelError, Request, read_pairs
 
 
 def request(source="dog", max_tokens=100):
@@ -29,3 +29,7 @@ def until(condition):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.005)
+
+
+def read_items(text):
+    return dict(read_pairs(text))

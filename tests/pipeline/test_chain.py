@@ -8,9 +8,9 @@ from types import SimpleNamespace
 import pytest
 
 from fstgate import Incomplete, Source
+from fstgate.asking.routes import STRIKES
 from fstgate.errors import SetupError
 from fstgate.llm import Reply, Usage, chat
-from fstgate.pipeline.chain import STRIKES
 from fstgate.pipeline.prompts import items_of
 from tests.command import fstgate
 from tests.standin import FAULTS, Fault, StandIn, always

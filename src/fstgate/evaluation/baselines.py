@@ -3,23 +3,16 @@
 import hashlib
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import Any
 
+from fstgate.asking import Asker, Batch, Question, Route, in_order
 from fstgate.evaluation.metrics import loose
 from fstgate.gate import Gate
-from fstgate.llm import (
-    ITEMS_SCHEMA,
-    Answers,
-    Meter,
-    Model,
-    ModelError,
-    Request,
-    RunStopped,
-    read_items,
-)
+from fstgate.language.source import SourceLanguage
+from fstgate.llm import ITEMS_SCHEMA, Answers, Meter, Model, Request, RunStopped
 from fstgate.messages.placeholders import mask
+from fstgate.pipeline.alignment import gist, misfit
 from fstgate.pipeline.prompts import expected_tokens
 
 BLIND_RETRY = """
@@ -85,38 +78,44 @@ class BlindRetry:
     def _ask(
         self, items: Mapping[str, Item], meter: Meter
     ) -> tuple[dict[str, str], RunStopped | None]:
-        texts = self.answers.get_many(list(items))
-        new = [(key, item) for key, item in items.items() if key not in texts]
-        size, stop = self.batch_size, None
-        with ThreadPoolExecutor(self.concurrency) as pool:
-            batches = (dict(new[start : start + size]) for start in range(0, len(new), size))
-            for future in [pool.submit(self._send, batch, meter) for batch in batches]:
-                try:
-                    texts |= future.result()
-                except RunStopped as error:
-                    meter.stop(str(error), finish=True)
-                    stop = stop or error
-                except BaseException:
-                    meter.stop("the run was interrupted")
-                    raise
-        return texts, stop
-
-    def _send(self, batch: Mapping[str, Item], meter: Meter) -> dict[str, str]:
-        items = [{"id": place, **item} for place, item in enumerate(batch.values())]
-        user = json.dumps({"items": items}, ensure_ascii=False)
-        request = Request(self.system, user, 2000 + 5 * expected_tokens(items), ITEMS_SCHEMA)
+        route = Route(self.model)
+        asker = Asker(
+            _BlindRetries(self.system, self.gate.source),
+            [route],
+            self.answers,
+            meter,
+            batch_size=self.batch_size,
+            concurrency=self.concurrency,
+        )
+        texts: dict[str, str] = {}
         try:
-            texts = read_items(self.model.complete(request, meter).text)
-        except RunStopped:
-            raise
-        except ModelError:  # the client has tried again where that could help: the drafts stand
-            return {}
-        keys = {str(place): key for place, key in enumerate(batch)}
-        if not texts.keys() <= keys.keys():  # renumbered, so no answer can be placed
-            return {}
-        answers = {keys[name]: text.strip() for name, text in texts.items()}
-        self.answers.put_many(answers)
-        return answers
+            for ready in asker.rounds(Question(item, {route: key}) for key, item in items.items()):
+                texts |= {a.question.keys[route]: a.text for a in ready.answers if not a.stock}
+        except RunStopped as stop:
+            return texts, stop
+        return texts, None
+
+
+@dataclass(frozen=True)
+class _BlindRetries:
+    """As a `Topic`."""
+
+    system: str
+    language: SourceLanguage
+
+    def batches(self, questions: Batch[Item], largest: int) -> Iterator[Batch[Item]]:
+        return in_order(questions, largest)
+
+    def request(self, route: Route, asked: Sequence[Item]) -> Request:
+        items = [{"id": place, **item} for place, item in enumerate(asked)]
+        user = json.dumps({"items": items}, ensure_ascii=False)
+        return Request(self.system, user, 2000 + 5 * expected_tokens(items), ITEMS_SCHEMA)
+
+    def misfit(self, asked: Sequence[Item], texts: Sequence[str]) -> float:
+        return misfit(asked, texts)
+
+    def gist(self, about: Item) -> frozenset[str]:
+        return gist(about["source"], self.language)
 
 
 def nearest_examples(sources: Sequence[str], examples: Sequence[tuple[str, str]]) -> list[str]:

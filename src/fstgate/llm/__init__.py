@@ -13,7 +13,7 @@ from fstgate.llm.errors import (
 )
 from fstgate.llm.meter import Meter
 from fstgate.llm.model import Answers, Model, Reply, Request
-from fstgate.llm.replies import ITEMS_SCHEMA, is_empty_batch, read_items, read_plain
+from fstgate.llm.replies import ITEMS_SCHEMA, is_empty_batch, read_pairs, read_plain
 from fstgate.llm.usage import Usage, estimate_tokens, price
 
 __all__ = [
@@ -36,6 +36,6 @@ __all__ = [
     "estimate_tokens",
     "is_empty_batch",
     "price",
-    "read_items",
+    "read_pairs",
     "read_plain",
 ]

@@ -41,14 +41,10 @@ def _without_conflicts(pairs: list[tuple[str, object]]) -> dict[str, object]:
 _DECODER = json.JSONDecoder(strict=False, object_pairs_hook=_without_conflicts)
 
 
-def read_items(text: str) -> dict[str, str]:
-    """Each id, as a string, with its text, from `{"items": [{"id": ..., "text": ...}]}`."""
-    answers: dict[str, set[str]] = {}
-    for found in _objects(text):
-        for key, answer in _items(found):
-            answers.setdefault(key, set()).add(answer)
-    single = {key: texts.pop() for key, texts in answers.items() if len(texts) == 1}
-    return {key: answer for key, answer in single.items() if not _SURROGATE.search(key + answer)}
+def read_pairs(text: str) -> list[tuple[str, str]]:
+    """The ids, as strings, and texts in `{"items": [{"id": ..., "text": ...}]}`. Ids may recur."""
+    pairs = dict.fromkeys(pair for found in _objects(text) for pair in _items(found))
+    return [(key, answer) for key, answer in pairs if not _SURROGATE.search(key + answer)]
 
 
 def is_empty_batch(text: str) -> bool:

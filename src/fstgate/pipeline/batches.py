@@ -1,11 +1,12 @@
-"""Groups questions into requests, and regroups those that a request failed to answer."""
+"""Groups questions into requests."""
 
 import math
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from fstgate.pipeline.questions import Question
+from fstgate.asking import Batch, Question
+from fstgate.pipeline.questions import Asked
 from fstgate.pipeline.task import Task
 
 _MOST_SOURCE_CHARACTERS = 3000
@@ -14,12 +15,10 @@ _MOST_OPEN = 32
 # A small job is spread over a few requests, since a model writes one reply slowly.
 _SPREAD, _WORTH_A_REQUEST = 8, 16
 
-Batch = Sequence[Question]
-
 
 @dataclass(eq=False)
 class _Group:
-    questions: list[Question] = field(default_factory=list)
+    questions: list[Question[Asked]] = field(default_factory=list)
     characters: int = 0
     references: dict[str, int] = field(default_factory=dict)
     """The size of each example and dictionary word. Items that share one pay for it once."""
@@ -35,19 +34,27 @@ class _Group:
             and sum((self.references | dict(references)).values()) <= _MOST_REFERENCE_CHARACTERS
         )
 
-    def add(self, question: Question, references: Mapping[str, int]) -> None:
+    def add(self, question: Question[Asked], references: Mapping[str, int]) -> None:
+        task = question.about.task
         self.questions.append(question)
-        self.characters += len(question.task.masked.text)
+        self.characters += len(task.masked.text)
         self.references |= references
-        self.shown.update(question.task.examples)
-        self.excluded.update(question.task.sentence.exclude)
+        self.shown.update(task.examples)
+        self.excluded.update(task.sentence.exclude)
 
 
-def batches(questions: Sequence[Question], largest: int) -> Iterator[Batch]:
+def batches(questions: Batch[Asked], largest: int) -> Iterator[Batch[Asked]]:
+    """First drafts and retries travel apart, as their instructions differ."""
+    for retry in (False, True):
+        alike = [one for one in questions if ("draft" in one.about.item) == retry]
+        yield from _grouped(alike, largest)
+
+
+def _grouped(questions: Batch[Asked], largest: int) -> Iterator[Batch[Asked]]:
     size = min(largest, max(_WORTH_A_REQUEST, math.ceil(len(questions) / _SPREAD)))
     groups: deque[_Group] = deque()
     for question in questions:
-        task = question.task
+        task = question.about.task
         references = {key: len(str(pair)) for key, pair in task.examples.items()}
         references |= {f" {word}": len(str(senses)) for word, senses in task.senses.items()}
         group = next((one for one in groups if one.takes(task, references)), None)
@@ -60,10 +67,3 @@ def batches(questions: Sequence[Question], largest: int) -> Iterator[Batch]:
         elif len(groups) > _MOST_OPEN:
             yield groups.popleft().questions
     yield from (group.questions for group in groups)
-
-
-def smaller(batch: Batch) -> Iterator[Batch]:
-    """Two steps isolate one bad item, and a model that answers nothing is not asked for ever."""
-    first_miss = len(batch) > 2 and all(question.task.misses == 1 for question in batch)
-    size = math.ceil(math.sqrt(len(batch))) if first_miss else 1
-    return (batch[start : start + size] for start in range(0, len(batch), size))

@@ -2,22 +2,19 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from fstgate.pipeline.chain import Chain, Route
+from fstgate.asking import Chain, Question, Route
 from fstgate.pipeline.prompts import Item, Prompts
 from fstgate.pipeline.task import Task
 
 
 @dataclass(frozen=True, eq=False)
-class Question:
+class Asked:
     task: Task
     item: Item
-    keys: Mapping[Route, str]
-    """The routes that may answer it, best first, and where each one's answer is kept."""
-    optional: bool = False
-    """Whether some route has been left out because it has had its say."""
+    """All that the model is told of it."""
 
 
 class Questions:
@@ -27,7 +24,7 @@ class Questions:
         self._prompts = prompts
         self._drafts, self._retries = _names(chain.drafts), _names(chain.retries)
 
-    def next_for(self, task: Task) -> Question:
+    def next_for(self, task: Task) -> Question[Asked]:
         prompts, routes = self._prompts, self._retries if task.answers else self._drafts
         item = prompts.item(task)
         # One approved sentence is an example for hundreds, which must not all be paid for again.
@@ -41,7 +38,7 @@ class Questions:
             if any(one.model is route.model and (one.plain or route.plain) for one in task.routes):
                 break
             keys[route] = name + (alone if route.plain else in_batch)
-        return Question(task, item, keys, optional=len(keys) < len(routes))
+        return Question(Asked(task, item), keys, optional=len(keys) < len(routes))
 
 
 def _names(routes: Sequence[Route]) -> dict[Route, str]:

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from fstgate.asking import Route
 from fstgate.messages.placeholders import Masked
 from fstgate.pipeline.attempts import Attempt, keeps_a_word, objection
-from fstgate.pipeline.chain import Route
 from fstgate.pipeline.markup import Unspelled
 from fstgate.pipeline.result import Draft, Failure, Source, doubts
 from fstgate.retrieval.glossary import Term
@@ -35,8 +35,6 @@ class Task:
     """The markup that failed in the last answer, whether or not that is the best."""
     objection: str | None = None
     """Why the last retry lost."""
-    misses: int = 0
-    """How many requests in a row have brought no answer for it."""
     settled: bool = False
     """Whether asking again is pointless."""
 
@@ -54,7 +52,7 @@ class Task:
                 self.settled &= not attempt.missing
         self.answers.append(answer)
         self.routes.append(route)
-        self.misses, self.unspelled = 0, attempt.unspelled
+        self.unspelled = attempt.unspelled
         self.settled |= self.best.checked.status == "valid"
 
     def outcome(self, failure: str = "") -> Draft | Failure:

@@ -3,11 +3,11 @@
 import os
 from collections.abc import Sequence
 
+from fstgate.asking import Chain, Route, routes_to
 from fstgate.errors import SetupError
 from fstgate.gate import Gate
 from fstgate.llm import ChatModel, api_key_for
 from fstgate.llm.endpoint import KEY_VARIABLE, Endpoint
-from fstgate.pipeline.chain import Chain, Route, routes_to
 from fstgate.project.settings import Settings
 
 IN_PROCESS = "hf:"

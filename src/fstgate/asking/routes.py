@@ -22,6 +22,8 @@ class Route:
     last_resort: bool = False
     """Whether it is that next route, which the user did not choose."""
     strikes: int = 0
+    suspicion: float = 0.0
+    """What recent replies add to the log of the odds that the next has misplaced answers."""
 
     @property
     def in_doubt(self) -> bool:
@@ -54,5 +56,9 @@ class Chain:
     retries: Sequence[Route]
 
     @property
+    def routes(self) -> list[Route]:
+        return [*self.drafts, *self.retries]
+
+    @property
     def models(self) -> list[Model]:
-        return list(dict.fromkeys(route.model for route in (*self.drafts, *self.retries)))
+        return list(dict.fromkeys(route.model for route in self.routes))

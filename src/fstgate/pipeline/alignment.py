@@ -1,0 +1,129 @@
+"""Whether a reply's answers fit their own sources, or would fit others in the batch better.
+
+Each signal scores every pairing of an item with an answer, as the log of a likelihood. Only the
+differences count, so a signal that has nothing to say gives the same for all. A new signal is one
+function, and one entry in `SIGNALS`.
+"""
+
+import math
+import re
+from collections.abc import Callable, Hashable, Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fstgate.language.source import SourceLanguage
+from fstgate.pipeline.prompts import Item
+from fstgate.retrieval.phrases import search_notes
+
+Fits = NDArray[np.float64]
+"""A row for each item, and a column for each answer."""
+Signal = Callable[[Sequence[Item], Sequence[str]], Fits]
+
+_MARKER = re.compile(r"⟦\s*(\d+)\s*⟧")
+_NUMBER = re.compile(r"(?<![⟦\d])\d+")
+_WORD = re.compile(r"[^\W\d_]{3,}")
+# A lemma's tags are not part of the text.
+_TAGS = re.compile(r"\w+/\w+\+|\+\w+")
+_ENDING = re.compile(r"""([?!.:…]?)["'’”»)\s]*\Z""")
+_BREAK = re.compile(r"[,;]\s")
+_STEM = 5
+# The spread of the log of an answer's length over its source's, and what steadies a short one's.
+_SPREAD, _PADDING = 0.2, 5
+# How the ways to go wrong are thought to share out. The first and last go either way.
+_BY_ONE, _BY_MORE, _REVERSED, _IN_PART = 0.35, 0.1, 0.05, 0.075
+
+
+def _lengths(items: Sequence[Item], texts: Sequence[str]) -> Fits:
+    ours = np.log([len(item["source"]) + _PADDING for item in items])
+    theirs = np.log(
+        [len(_TAGS.sub("", text) if "+" in text else text) + _PADDING for text in texts]
+    )
+    # The batch itself says how much longer this language runs.
+    off = (theirs - theirs.mean())[None, :] - (ours - ours.mean())[:, None]
+    # Student's t, as an odd length is no rarity.
+    return np.asarray(-3 * np.log1p((off / _SPREAD) ** 2 / 5))
+
+
+def _alike(read: Callable[[str], Hashable], weight: float) -> Signal:
+    """For something that a translation has just as its source does."""
+
+    def signal(items: Sequence[Item], texts: Sequence[str]) -> Fits:
+        names: dict[Hashable, int] = {}
+        ours = [names.setdefault(read(item["source"]), len(names)) for item in items]
+        theirs = [names.setdefault(read(text), len(names)) for text in texts]
+        return np.where(np.equal.outer(ours, theirs), weight, 0.0)
+
+    return signal
+
+
+def _carried_over(items: Sequence[Item], texts: Sequence[str]) -> Fits:
+    """Names from the source, required terms, and the words of a draft that is being mended."""
+    holders: dict[str, list[int]] = {}
+    for place, text in enumerate(texts):
+        for stem in _stems(text):
+            holders.setdefault(stem, []).append(place)
+    shared = np.zeros((len(items), len(texts)))
+    for row, item in zip(shared, items, strict=True):
+        given = " ".join([item["source"], item.get("draft", ""), *item.get("terms", {}).values()])
+        for stem in _stems(given) & holders.keys():
+            row[holders[stem]] += 1
+    return 3 * np.sqrt(shared)
+
+
+def _stems(text: str) -> set[str]:
+    return {word[:_STEM] for word in _WORD.findall(text.lower())}
+
+
+def _ending(text: str) -> list[str]:
+    return _ENDING.findall(text[-8:])[:1]
+
+
+SIGNALS: Sequence[Signal] = (
+    _lengths,
+    _carried_over,
+    _alike(lambda text: frozenset(_MARKER.findall(text)), 4.0),
+    _alike(lambda text: frozenset(_NUMBER.findall(text)), 3.0),
+    _alike(lambda text: tuple(_ending(text)), 2.5),
+    _alike(lambda text: "?" in text, 1.5),
+    _alike(lambda text: bool(_BREAK.search(text)), 1.0),
+)
+
+
+def misfit(items: Sequence[Item], texts: Sequence[str]) -> float:
+    """The log of the odds that the answers are shifted or reversed, in whole or in part."""
+    fits = _against_chance(np.sum([signal(items, texts) for signal in SIGNALS], axis=0))
+    others = np.logaddexp.reduce([fit + math.log(share) for fit, share in _other_orders(fits)])
+    # They have to beat chance too: answers may bear no sign of any source.
+    return float(others - max(fits.trace(), 0.0))
+
+
+def _against_chance(fits: Fits) -> Fits:
+    """The log of how much likelier each pairing is than it would be by chance."""
+    odds = np.exp(fits - fits.max(axis=1, keepdims=True))
+    for _ in range(4):  # an item has one answer, and an answer one item
+        odds /= odds.mean(axis=0, keepdims=True)
+        odds /= odds.mean(axis=1, keepdims=True)
+    return np.asarray(np.log(0.02 + 0.98 * odds))  # no one pairing decides for a whole reply
+
+
+def _other_orders(fits: Fits) -> Iterator[tuple[float, float]]:
+    """How well each fits, and how likely it was beforehand."""
+    count = len(fits)
+    places = np.arange(count)
+    shifted = fits[places, (places + places[:, None]) % count]
+    yield shifted[1:].sum(axis=1).max(), _BY_MORE / count
+    yield fits[places, places[::-1]].sum(), _REVERSED
+    for by in (1, -1):
+        yield shifted[by].sum(), _BY_ONE
+        gains = np.concatenate([[0], np.cumsum(shifted[by] - shifted[0])])
+        best_stretch = (gains - np.minimum.accumulate(gains)).max()
+        yield shifted[0].sum() + best_stretch, _IN_PART / count
+
+
+def gist(source: str, language: SourceLanguage) -> frozenset[str]:
+    """A source's numbers and lemmas, but for small words that a translation may not show."""
+    fillers = search_notes(language.code).get("fillers", "").split()
+    words = language.words(_MARKER.sub(" ", source))
+    lemmas = {language.lemma(word) for word in words if word not in fillers}
+    return frozenset(lemmas.difference(fillers).union(_NUMBER.findall(source)))
