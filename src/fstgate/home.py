@@ -7,7 +7,7 @@ from platformdirs import user_cache_path, user_data_path
 
 
 def data_folder() -> Path:
-    """For what cannot be made again: reviews and installed packs."""
+    """For what cannot be made again: installed packs."""
     home = os.environ.get("FSTGATE_HOME")
     return Path(home).expanduser() if home else user_data_path("fstgate", appauthor=False)
 

@@ -10,11 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from fstgate import Translator
+from fstgate import SetupError, Translator
 from fstgate.cli import main
 from fstgate.evaluation.card import card_json, read_card, schema
 from fstgate.evaluation.report import report_page
-from fstgate.review.desk import Desk
 from fstgate.review.sheets import read_sheet
 from tests import needs
 
@@ -22,17 +21,47 @@ HERE = Path(__file__).parent
 CARD = HERE / "card-1.json"
 
 
-@pytest.fixture
-def translator():
-    with closing(sqlite3.connect("old.sqlite")) as db:
+def write_reviews(path):
+    path.parent.mkdir(exist_ok=True)
+    with closing(sqlite3.connect(path)) as db:
         db.executescript((HERE / "reviews-1.sql").read_text("utf-8"))
-    with Translator(reviews="old.sqlite") as translator:
+        db.execute("PRAGMA journal_mode = WAL")
+    return path
+
+
+@pytest.fixture(params=["named", "imported"])
+def translator(request):
+    path = write_reviews(Path("old.sqlite"))
+    before, named = path.read_bytes(), request.param == "named"
+    for _ in range(2):
+        assert main(["review", *(["--reviews"] if named else ["import"]), str(path)]) == 0
+    with Translator(reviews=path if named else None) as translator:
         yield translator
+    assert path.read_bytes() == before
+
+
+def test_reviews_that_are_no_longer_in_use_are_told_of_once(home, caplog):
+    write_reviews(home / "reviews.sqlite")
+    for _ in range(2):
+        assert Translator().queue.items() == []
+    assert caplog.text.count("fstgate review import") == 1
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [(lambda data: b"garbage" * 1000, "damaged"), (lambda data: data[:5000], "damaged")],
+)
+def test_damaged_reviews_are_an_error_and_are_left_alone(spoil, message):
+    path = write_reviews(Path("old.sqlite"))
+    path.write_bytes(before := spoil(path.read_bytes()))
+    with pytest.raises(SetupError, match=message):
+        Translator(reviews=path)
+    assert path.read_bytes() == before
 
 
 def test_reviews(translator):
-    desk = Desk(translator.reviews.rulings)
-    log = desk.history()[::-1]
+    queue = translator.queue
+    log = queue.history()[::-1]
     assert [(one.kind, one.action, one.subject, one.text) for one in log] == [
         ("word", "replace", "atimm", "atim"),
         ("word", "approve", "pîsimq", "pîsimq"),
@@ -45,7 +74,7 @@ def test_reviews(translator):
     ]
     assert (log[1].note, log[5].undoes, log[6].context) == ("made up for the test", 5, "greeting")
     assert all(one.reviewer == "test" and one.at for one in log)
-    assert {one.draft.source: (one.state, one.text) for one in desk.items()} == {
+    assert {one.source.text: (one.state, one.text) for one in queue.items()} == {
         "The dog sleeps.": ("rejected", "atim nipâw."),
         "The dog barks.": ("valid", "atim nipâw."),
         "Good morning, {name}!": ("approved", "tânisi, {name}!"),
@@ -59,10 +88,10 @@ def test_reviews(translator):
 
 
 def test_a_sheet(translator):
-    desk = Desk(translator.reviews.rulings)
-    returned = read_sheet(HERE / "sheet-1.csv", desk, "test")
+    queue = translator.queue
+    returned = read_sheet(HERE / "sheet-1.csv", queue, "test")
     assert returned.problems == []
-    saved, released = desk.commit(returned.proposals)
+    saved, released = queue.commit(returned.proposals)
     assert ([one.text for one in saved], released) == (["sâkahikan", "kîwê"], 2)
 
 

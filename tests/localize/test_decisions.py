@@ -34,7 +34,7 @@ def review(altlab, capsys):
 
 def number(review, source, context=""):
     rows = review("sentences", "--state", "valid", "--json")
-    (found,) = (row["id"] for row in rows if (row["source"], row["context"]) == (source, context))
+    (found,) = (row["id"] for row in rows if row["source"] == source and context in row["context"])
     return found
 
 

@@ -125,7 +125,11 @@ def test_a_kill_between_the_writes_mixes_up_nobodys_text(site, monkeypatch, step
         run(site, a="Water", b="Bear")
     edit("crk.json", "maskwa", "wâkayôs")
     assert run(site, a="Hello", b="Bear") == {"a": "tânisi", "b": "wâkayôs"}
-    assert sorted(snapshot()) == [".crk.json.fstgate", "crk.json", "en.json"]
+    assert sorted(one for one in snapshot() if "/" not in one) == [
+        ".crk.json.fstgate",
+        "crk.json",
+        "en.json",
+    ]
 
 
 def test_two_runs_at_once_agree(make_site):
@@ -205,7 +209,7 @@ def test_a_document_keeps_what_people_did_to_it(site):
         "---\ntitle: atim\n---\n\n# nipiy\n\ntânisi\n\n"
         "wâkayôs\nêkwa\n\nkîkway\n\n- atimwak\n\nôsa\n"
     )
-    assert (site.sent, site.findings) == (["Hello", "Maps", "Water"], [])
+    assert (site.sent, site.findings) == (["Hello", "Maps"], [])
     assert site.settled("a.md", "b.md")
 
 

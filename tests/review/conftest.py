@@ -1,32 +1,33 @@
 import pytest
 
-from fstgate.review.desk import Desk
+from fstgate.facts.decisions import Topic
 from fstgate.review.proposals import Reviewer
-from fstgate.review.rulings import subject_of
 
 
 class Speaker:
     """Decides through a translator of its own, as another process would."""
 
-    def __init__(self, translator):
-        self.rulings = translator.reviews.rulings
-        self.desk, self.reviewer = Desk(self.rulings), Reviewer(self.rulings, "Ann")
+    def __init__(self, translator, name="Ann"):
+        self.queue = translator.queue
+        self.decisions, self.reviewer = self.queue.decisions, Reviewer(self.queue, name)
 
     def word(self, word, action="approve", new="", **options):
-        self.rulings.refresh()
-        seen = self.rulings.seen("word", self.rulings.gate.vouched.key(word))
-        return self.desk.commit(self.reviewer.word(word, action, seen, new, **options))
+        seen = self._seen(Topic("word", self.queue.gate.vouched.key(word)))
+        return self.queue.commit(self.reviewer.word(word, action, seen, new, **options))
 
     def sentence(self, source, text, action="approve", context=""):
-        self.rulings.refresh()
-        seen = self.rulings.seen("sentence", subject_of(source))
-        return self.desk.commit(self.reviewer.sentence(source, context, action, text, seen))
+        seen = self._seen(Topic.of_string(source, context))
+        return self.queue.commit(self.reviewer.sentence(source, context, action, text, seen))
 
-    def undo(self):
-        return self.desk.commit(self.reviewer.undo(self.rulings.version))
+    def undo(self, number=None):
+        return self.queue.commit(self.reviewer.undo(number or len(self.decisions.log)))
 
     def states(self):
-        return {item.draft.source: item.state for item in self.desk.items()}
+        return {item.source.text: item.state for item in self.queue.items()}
+
+    def _seen(self, topic):
+        self.decisions.refresh()
+        return self.decisions.seen(topic)
 
 
 @pytest.fixture

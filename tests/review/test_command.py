@@ -160,3 +160,28 @@ def test_a_sheet_cannot_approve_a_sentence_with_a_word_that_it_rules_out(review,
     review("export", "sheet.csv")
     fill_in("sheet.csv", {"tâniwâ": ruling, "tâniwâ atim?": {"Decision": "approve"}})
     assert "with “tâniwâ”, which is replaced" in review("import", "sheet.csv", status=2).err
+
+
+def _copy_the_tab(path):
+    book = openpyxl.load_workbook(path)
+    book.copy_worksheet(book.active)["D5"] = "approve"
+    book.save(path)
+
+
+@pytest.mark.parametrize(
+    ("name", "work"),
+    [
+        ("sheet.xlsx", _copy_the_tab),
+        ("sheet.csv", lambda path: fill_in(path, {"tâniwâ": {"Note": "ask my aunt"}})),
+        ("sheet.csv", lambda path: path.write_bytes(path.read_bytes().replace(b"Code", b"\x81"))),
+        ("memory.tmx", lambda path: path.write_text("<tmx><body/></tmx>")),
+    ],
+)
+def test_export_writes_over_nothing_but_its_own_untouched_file(review, name, work):
+    review("export", name)
+    review("approve", "4")
+    review("export", name, "--state", "all")
+    work(Path(name))
+    before = Path(name).read_bytes()
+    assert "left as it is" in review("export", name, status=2).err
+    assert Path(name).read_bytes() == before

@@ -1,15 +1,12 @@
 import json
-from contextlib import suppress
 
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
 from fstgate import InputError, SetupError, Source
-from fstgate.review.desk import Desk
+from fstgate.facts.decisions import Decision
+from fstgate.messages.problems import Kind
+from fstgate.results.people import REJECTED
 from fstgate.review.proposals import Unconfirmed
-from fstgate.review.rulings import REJECTED
-from fstgate.review.store import Decision, Proposal
 from tests import needs
 from tests.standin import StandIn, replay
 
@@ -31,13 +28,13 @@ def queued(scripted):
 def test_results_enter_the_queue_with_their_context(scripted, speaker):
     translator, _ = scripted(WHERE, gaps=False)
     translator.translate([Source("Where is the dog?", "menu.find"), "I see a beaver."])
-    items = {(one.draft.source, one.draft.context, one.state) for one in speaker.desk.items()}
+    items = {(one.source.text, one.source.context, one.state) for one in speaker.queue.items()}
     assert items == {("Where is the dog?", "menu.find", "held"), ("I see a beaver.", "", "valid")}
 
 
 def test_one_approval_releases_what_waited_only_on_that_word(queued, speaker):
     translator, model = queued
-    words = [(held.key, len(held.items), held.releases) for held in speaker.desk.words()]
+    words = [(held.key, len(held.items), held.releases) for held in speaker.queue.words()]
     assert words == [("tâniwâ", 3, 2), ("êwako", 1, 0)]
     asked = len(model.requests)
     assert speaker.word("tāniwā")[1] == 2
@@ -83,7 +80,7 @@ def test_a_replaced_word_costs_no_retry(scripted, speaker):
     unfixed = translator.check("atimq")
     assert (unfixed.text, unfixed.rejected[0].suggestions) == ("atimq", ("atim",))
     speaker.undo()
-    assert [(one.text, one.state) for one in speaker.desk.items()] == [("Atimq.", "held")]
+    assert [(one.text, one.state) for one in speaker.queue.items()] == [("Atimq.", "held")]
 
 
 def test_a_replacement_must_pass_or_be_approved(queued, speaker):
@@ -91,7 +88,7 @@ def test_a_replacement_must_pass_or_be_approved(queued, speaker):
         speaker.word("tâniwâ", "replace", "tâniwêq")
     (approval, _), released = speaker.word("tâniwâ", "replace", "tâniwêq", vouch=True)
     assert released == 2
-    speaker.desk.commit(speaker.reviewer.undo(approval.id))
+    speaker.undo(speaker.decisions.number(approval))
     assert speaker.states()["Where is the dog?"] == "held"
     assert queued[0].translate("Where is the dog?").status == "review"
 
@@ -100,7 +97,7 @@ def test_a_rejected_word_is_held_whoever_vouches(queued, speaker):
     speaker.word("amisk", "reject")
     assert speaker.states()["I see a beaver."] == "held"
     assert queued[0].translate("I see a beaver.").status == "review"
-    assert "amisk" not in [held.key for held in speaker.desk.words()]
+    assert "amisk" not in [held.key for held in speaker.queue.words()]
 
 
 def test_a_name_keeps_its_letters(speaker, cree):
@@ -161,7 +158,7 @@ def test_a_rejected_translation_is_never_valid_again(scripted, speaker, script):
     speaker.sentence("I see a beaver.", "niwâpamâw amisk.", "reject")
     choice = "{who, select, me {I see a beaver.} other {Sleep!}}"
     for source in ("I see a beaver.", "i see a beaver", "Sleep! I see a beaver.", choice):
-        assert translator.translate(source).reasons == [REJECTED]
+        assert translator.translate(source).reasons == [REJECTED.message]
     assert translator.translate("Sleep!").status == "valid"
     assert translator.check("niwâpamâw amisk.", source="I see a beaver.").status == "review"
     assert translator.check("niwâpamâw ana amisk.", source="I see a beaver.").status == "valid"
@@ -171,17 +168,17 @@ def test_a_new_draft_does_not_overwrite_a_decision(queued, scripted, speaker):
     speaker.sentence("Where is the dog?", "tânitê atim?")
     other, _ = scripted({"Where is the dog?": "atim cî?"}, cache=False)
     assert other.translate("Where is the dog?").text == "tânitê atim?"
-    (decision,) = speaker.desk.history()
+    (decision,) = speaker.queue.history()
     assert (decision.reviewer, decision.at[-6:]) == ("Ann", "+00:00")
 
 
-def test_blind_and_dry_runs_and_checks_leave_no_trace(scripted, home):
+def test_blind_and_dry_runs_and_checks_leave_no_trace(scripted, tmp_path):
     scripted(WHERE, blind=True)[0].translate(WHERE)
     translator, _ = scripted(WHERE)
     translator.preview(WHERE)
     translator.check("tâniwâ")
     translator.close()
-    assert list(home.glob("reviews*")) == []
+    assert not (tmp_path / ".fstgate").exists()
 
 
 def test_a_blind_run_learns_nothing_from_reviews(scripted, speaker):
@@ -205,35 +202,50 @@ def test_local_only_reviews_reach_no_remote_model(cree):
 
 
 def test_a_decision_filed_under_an_older_spelling_still_counts(speaker):
-    old = Decision("word", "tāniwā", "approve", "tāniwā", reviewer="Ann")
-    speaker.rulings.store.decide([Proposal(old, 0)])
-    speaker.rulings.refresh()
-    assert speaker.rulings.gate.check("tâniwâ").status == "valid"
+    speaker.decisions.decide([Decision("word", "tāniwā", "approve", "tāniwā", reviewer="Ann")])
+    assert speaker.queue.gate.check("tâniwâ").status == "valid"
     speaker.undo()
-    assert speaker.rulings.gate.check("tâniwâ").status == "review"
+    assert speaker.queue.gate.check("tâniwâ").status == "review"
 
 
-WORDS = st.sampled_from(["tâniwâ", "êwako", "atim", "amisk", "tâniwêq"])
-STEPS = st.one_of(
-    st.tuples(st.just("word"), WORDS, st.sampled_from(["approve", "reject", "replace"]), WORDS),
-    st.tuples(
-        st.just("sentence"),
-        st.sampled_from(list(WHERE)),
-        st.sampled_from(list(WHERE.values())),
-        st.sampled_from(["approve", "reject"]),
-    ),
-    st.just(("undo",)),
-)
+def test_of_an_approval_and_the_rejection_of_a_word_in_it_the_later_counts(queued, speaker):
+    translator, source, text = queued[0], "I see a beaver.", "niwâpamâw amisk."
+
+    def verdicts():
+        checked = translator.check(text, source)
+        return translator.translate(source).status, checked.status, speaker.states()[source]
+
+    speaker.sentence(source, text)
+    speaker.word("amisk", "reject")
+    assert verdicts() == ("review", "review", "held")
+    speaker.sentence(source, text)
+    assert verdicts() == ("valid", "valid", "approved")
 
 
-@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(st.lists(STEPS, max_size=4))
-def test_a_desk_that_keeps_up_agrees_with_a_new_one(queued, speaker, steps):
-    for name, *how in steps:
-        with suppress(InputError):
-            getattr(speaker, name)(*how)
-    queued[0].reviews.rulings.refresh()
-    assert speaker.desk.items() == Desk(queued[0].reviews.rulings).items()
+def test_a_rejected_string_waits_for_a_person_whichever_model_drafts_it(queued, scripted, speaker):
+    speaker.sentence("I see a beaver.", "niwâpamâw amisk.", "reject")
+    other, _ = scripted({"I see a beaver.": "niwâpamâw ana amisk."})
+    result = other.translate("I see a beaver.")
+    assert (result.text, result.reasons) == ("niwâpamâw ana amisk.", [REJECTED.message])
+    speaker.sentence("I see a beaver.", result.text)
+    assert other.translate("I see a beaver.").status == "valid"
+
+
+def test_a_string_with_no_draft_is_in_the_queue_and_can_be_written(scripted, speaker):
+    translator, _ = scripted({"Unheard of": [None]})
+    assert translator.translate("Unheard of").status == "failed"
+    assert speaker.states() == {"Unheard of": "held"}
+    assert speaker.sentence("Unheard of", "namôya")[1] == 1
+
+
+def test_check_holds_what_translate_holds(cree, tmp_path):
+    (tmp_path / "terms.tsv").write_text("cat\tminôs\n", encoding="utf-8")
+    translator = cree(glossary="terms.tsv")
+    texts = ["atim atim atim atim atim atim.", "niwâpamâw atim.", "niwâpamâw minôs."]
+    results = translator.check_each(texts, ["The dog sleeps here.", "I see a cat.", "I see a cat."])
+    kinds = [[problem.kind for problem in checked.problems] for checked in results]
+    assert kinds == [[Kind.NO_TRANSLATION], [Kind.TERM], []]
+    assert translator.check(texts[0]).status == "review"
 
 
 def test_eight_words_release_most_of_the_recorded_drafts(cree, speaker):
@@ -241,7 +253,7 @@ def test_eight_words_release_most_of_the_recorded_drafts(cree, speaker):
     sources = [json.loads(line)["source"] for line in drafts.read_text("utf-8").splitlines()]
     with StandIn(replay(drafts)) as model:
         cree(model="m", base_url=model.url, gaps=False).translate(sources)
-    held = len(speaker.desk.items("held"))
-    is_fragment = speaker.rulings.gate.morphology.is_fragment
-    words = [word.key for word in speaker.desk.words() if not is_fragment(word.key)]
+    held = len(speaker.queue.items("held"))
+    is_fragment = speaker.queue.gate.morphology.is_fragment
+    words = [word.key for word in speaker.queue.words() if not is_fragment(word.key)]
     assert sum(speaker.word(word)[1] for word in words[:8]) > held / 2

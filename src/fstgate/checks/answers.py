@@ -6,7 +6,8 @@ from functools import lru_cache
 from operator import attrgetter
 
 from fstgate.checks.case import Case
-from fstgate.gate import Checked
+from fstgate.gate import Checked, Word
+from fstgate.gate.vouched import NAME
 from fstgate.language.orthography import skeleton
 from fstgate.language.source import SourceLanguage
 from fstgate.messages.problems import Kind, Problem
@@ -43,7 +44,8 @@ def empty_or_echo(case: Case) -> list[Problem]:
     source_words, words = _words(source, language), _words(case.text, language)
     if not words:
         return _no_translation("is empty") if source_words else []
-    echoed = words == source_words or not any(word.form for word in answer.words)
+    own = (word.form or _is_given_name(word, case) for word in answer.words)
+    echoed = words == source_words or not any(own)
     # With no analyzer to reject them, words picked out of the source would pass.
     echoed |= answer.unchecked and set(words) <= set(source_words)
     if echoed and not _only_names(source, answer, language):
@@ -85,6 +87,11 @@ def remark(case: Case) -> list[Problem]:
     words.difference_update(case.gate.source.words(case.source))  # those are merely untranslated
     found = any(map(_EXCUSE.fullmatch, words)) or len(list(filter(_EVERYDAY.fullmatch, words))) > 1
     return _no_translation(f"holds {_INSTRUCTED_IN} prose") if found else []
+
+
+def _is_given_name(word: Word, case: Case) -> bool:
+    """Whether someone has called it a name, though the source does not have it."""
+    return case.gate.vouched.origin(word.text) == NAME and word.text not in case.source
 
 
 def _no_translation(what: str) -> list[Problem]:

@@ -12,9 +12,11 @@ class Author(IntEnum):
 
     ANYONE = 0
     """A model, or whoever wrote a file that is being checked."""
-    RESOURCE = 1
+    EDITOR = 1
+    """A person who wrote it in a target file."""
+    RESOURCE = 2
     """The user's memory or glossary."""
-    REVIEWER = 2
+    REVIEWER = 3
 
 
 class Case(NamedTuple):

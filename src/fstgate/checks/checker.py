@@ -26,7 +26,7 @@ class Check(NamedTuple):
 
 
 CHECKS = [
-    Check(answers.empty_or_echo),
+    Check(answers.empty_or_echo, Author.EDITOR),
     Check(answers.loop, needs_source=False),
     Check(answers.wrong_shape),
     Check(answers.remark),

@@ -113,7 +113,10 @@ class _Checker:
     ) -> Iterator[tuple["Checked", list[str]]]:
         translator, as_json = self._translator, self._arguments.json
         results = translator.check_each(
-            texts, sources=sources, fix=self._arguments.fix, suggest=as_json
+            texts,
+            sources if any(one is not None for one in sources) else None,
+            fix=self._arguments.fix,
+            suggest=as_json,
         )
         for checked in results:
             rejected = checked.rejected

@@ -5,6 +5,7 @@ import getpass
 import os
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,9 +14,9 @@ from fstgate.cli.options import add_settings, translator_for
 from fstgate.errors import InputError
 
 if TYPE_CHECKING:
-    from fstgate.review.desk import Desk
+    from fstgate.facts.decisions import Decision
     from fstgate.review.proposals import Reviewer, SentenceAction
-    from fstgate.review.store import Kind, Proposal
+    from fstgate.review.queue import Queue
 
 _ACTIONS = """\
 actions:
@@ -29,8 +30,9 @@ actions:
   edit NUMBER TEXT         Approve TEXT as the translation of a sentence
   undo DECISION...         Take decisions back, by their numbers in the history
   export FILE              A spreadsheet (.xlsx, .csv), or the approved sentences (.tmx)
-  import FILE              Take the decisions in a filled-in spreadsheet
+  import FILE              Take the decisions in a filled-in spreadsheet, or the reviews of 0.1.0
   gaps FILE                Approved words that the analyzer lacks (.tsv, .csv, .xlsx)"""
+_LOCAL_ONLY = "# This holds local_only text. Do not pass it on unless its owners agree."
 _LISTS = ("words", "list", "sentences", "history")
 _TAKES = {
     **dict.fromkeys(_LISTS, ""),
@@ -88,8 +90,6 @@ def _add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
-    from fstgate.review.desk import Desk
-
     _read_rest(arguments)
     action, takes = arguments.action, _TAKES[arguments.action]
     if not (arguments.values if takes == "..." else len(arguments.values) == len(takes.split())):
@@ -100,16 +100,15 @@ def main(arguments: argparse.Namespace) -> int:
     except UnicodeEncodeError:
         raise InputError("An argument is not valid UTF-8.") from None
     with translator_for(arguments) as translator:
-        assert translator.reviews is not None
-        desk = Desk(translator.reviews.rulings)
+        queue = translator.queue
         if action in _LISTS:
-            _list(desk, arguments)
+            _list(queue, arguments)
         elif action in ("export", "gaps"):
-            _export(desk, arguments, Path(arguments.values[0]))
+            _export(queue, arguments, Path(arguments.values[0]))
         elif action == "import":
-            return _import(desk, arguments, Path(arguments.values[0]))
+            return _import(queue, arguments, Path(arguments.values[0]))
         else:
-            _decide(desk, arguments)
+            _decide(queue, arguments)
     return 0
 
 
@@ -120,23 +119,23 @@ def _name(arguments: argparse.Namespace) -> str:
     return name
 
 
-def _list(desk: "Desk", arguments: argparse.Namespace) -> None:
+def _list(queue: "Queue", arguments: argparse.Namespace) -> None:
     from fstgate.cli.output import print_json, say
     from fstgate.review import views
 
     if arguments.action == "sentences":
-        items = desk.items(None if arguments.state == "all" else arguments.state, arguments.search)
-        rows = [views.sentence(desk, item) for item in items]
+        items = queue.items(None if arguments.state == "all" else arguments.state, arguments.search)
+        rows = [views.sentence(queue, item) for item in items]
         lines = [
             (row["id"], row["state"], row["source"], row["text"], "; ".join(row["reasons"]))
             for row in rows
         ]
     elif arguments.action == "history":
-        log = desk.history(arguments.search)
-        rows = [views.decision(desk.rulings, one) for one in log]
+        log = queue.history(arguments.search)
+        rows = [views.decision(queue, one) for one in log]
         lines = [
             (
-                one.id,
+                row["id"],
                 one.at,
                 one.reviewer,
                 _did(row),
@@ -145,7 +144,7 @@ def _list(desk: "Desk", arguments: argparse.Namespace) -> None:
             for one, row in zip(log, rows, strict=True)
         ]
     else:
-        rows = views.held_words(desk, desk.words(arguments.search), 5 if arguments.json else 1)
+        rows = views.held_words(queue, queue.words(arguments.search), 5 if arguments.json else 1)
         lines = [
             (row["holds"], row["word"], _nearest(row), example["source"], example["text"])
             for row in rows
@@ -156,7 +155,7 @@ def _list(desk: "Desk", arguments: argparse.Namespace) -> None:
             print_json(row)
         else:
             print("\t".join(_printable(str(cell)) for cell in line))
-    counts = views.counts(desk)
+    counts = views.counts(queue)
     words = counts.pop("words")
     strings = ", ".join(f"{count:,} {state}" for state, count in counts.items())
     say(f"Words to decide: {words:,}. Strings: {strings}.")
@@ -178,14 +177,14 @@ def _printable(text: str) -> str:
     return "".join(" " if letter < " " or "\x7f" <= letter <= "\x9f" else letter for letter in text)
 
 
-def _decide(desk: "Desk", arguments: argparse.Namespace) -> None:
+def _decide(queue: "Queue", arguments: argparse.Namespace) -> None:
+    from fstgate.facts.decisions import Conflict
     from fstgate.review.proposals import Reviewer, Unconfirmed
-    from fstgate.review.store import Conflict
 
-    reviewer, values = Reviewer(desk.rulings, _name(arguments)), arguments.values
+    reviewer, values = Reviewer(queue, _name(arguments)), arguments.values
     subjects = values[:1] if arguments.action in ("replace", "edit") else dict.fromkeys(values)
     try:
-        proposals = [one for each in subjects for one in _propose(desk, reviewer, each, arguments)]
+        proposals = [one for each in subjects for one in _propose(queue, reviewer, each, arguments)]
     except Conflict as error:
         remedy = (
             "Undo that first." if arguments.action == "undo" else "To overrule it, add --change."
@@ -193,79 +192,94 @@ def _decide(desk: "Desk", arguments: argparse.Namespace) -> None:
         raise InputError(f"{error} {remedy}") from None
     except Unconfirmed as error:
         raise InputError(f"{error} If it is right, add --vouch.") from None
-    _save(desk, proposals, as_json=arguments.json)
+    _save(queue, proposals, as_json=arguments.json)
 
 
 def _propose(
-    desk: "Desk", reviewer: "Reviewer", value: str, arguments: argparse.Namespace
-) -> list["Proposal"]:
-    from fstgate.review.rulings import subject_of
+    queue: "Queue", reviewer: "Reviewer", value: str, arguments: argparse.Namespace
+) -> list["Decision"]:
+    from fstgate.facts.decisions import Topic
 
-    action, note, rulings = arguments.action, arguments.note, desk.rulings
+    action, note, decisions = arguments.action, arguments.note, queue.decisions
     new = arguments.values[-1]
 
-    def seen(kind: "Kind", subject: str) -> int:
+    def seen(topic: Topic) -> int:
         """Whoever types a command is taken to know of no decision, unless they say so."""
-        known = arguments.change or not rulings.standing(kind, subject)
-        return rulings.seen(kind, subject) if known else 0
+        known = arguments.change or not decisions.standing(topic) or decisions.rivals(topic)
+        return decisions.seen(topic) if known else 0
 
     if not value.isdecimal():
         if action in ("edit", "undo"):
             raise InputError(f"`fstgate review {action}` takes a number, not {value!r}.")
-        version = seen("word", rulings.gate.vouched.key(value))
+        version = seen(Topic("word", queue.gate.vouched.key(value)))
         return reviewer.word(value, action, version, new, note=note, vouch=arguments.vouch)
     if action == "undo":
         return reviewer.undo(int(value))
     if action == "name":
         raise InputError("Only a word can be a name.")
-    item = desk.item(int(value))
-    source, context = item.draft.source, item.draft.context
+    item = queue.item(int(value))
     text = new if action in ("edit", "replace") else item.text
-    version = seen("sentence", subject_of(source))
     verb: SentenceAction = "reject" if action == "reject" else "approve"
-    return reviewer.sentence(source, context, verb, text, version, note)
+    return reviewer.sentence(
+        item.source.text, item.source.context, verb, text, seen(item.topic), note
+    )
 
 
-def _save(desk: "Desk", proposals: Sequence["Proposal"], *, as_json: bool) -> None:
+def _save(queue: "Queue", proposals: Sequence["Decision"], *, as_json: bool) -> None:
     from fstgate.cli.output import print_json, say
     from fstgate.review import views
 
-    saved, released = desk.commit(proposals)
+    saved, released = queue.commit(proposals)
     for decision in saved:
         if as_json:
-            print_json(views.decision(desk.rulings, decision))
+            print_json(views.decision(queue, decision))
         else:
-            print(f"{decision.id}\t{_printable(str(decision))}")
-    held = len(desk.items("held"))
+            print(f"{queue.decisions.number(decision)}\t{_printable(str(decision))}")
+    held = len(queue.items("held"))
     say(f"Decisions saved: {len(saved):,}. Strings released: {released:,}. Still held: {held:,}.")
+    if any(decision.local_only for decision in saved):
+        say("These draw on local_only data, so git leaves them out. Back up the reviews' folder.")
 
 
-def _export(desk: "Desk", arguments: argparse.Namespace, path: Path) -> None:
+def _export(queue: "Queue", arguments: argparse.Namespace, path: Path) -> None:
     from fstgate.cli.output import say
-    from fstgate.files.write import write_atomic
     from fstgate.review import exports, sheets
+    from fstgate.review.outputs import hand_out
 
+    local_only, spent = queue.facts.local_only, False
     if arguments.action == "export" and path.suffix.lower() == ".tmx":
-        data, count = exports.tmx(desk.rulings)
-        write_atomic(path, data)
-        say(f"Wrote {path}: {count:,} of {len(desk.rulings.approvals()):,} approved sentences.")
-        return
-    if arguments.action == "gaps":
-        sheet = exports.gap_report(desk)
+        data, count = exports.tmx(queue)
+        spent = path.is_file() and exports.is_own_tmx(path, queue)
+        what = f"{count:,} of {len(queue.standing.approvals()):,} approved sentences"
     else:
-        items = desk.items(None if arguments.state == "all" else arguments.state, arguments.search)
-        sheet = sheets.sheet(desk, items, arguments.search)
-    if sheets.has_unsaved_work(path, desk):
-        raise InputError(f"{path} has decisions that are not imported. Import it, or name another.")
-    sheet.write(path)
-    say(f"Wrote {path}: {len(sheet.rows):,} rows.")
+        if arguments.action == "gaps":
+            sheet = exports.gap_report(queue)
+        else:
+            state = None if arguments.state == "all" else arguments.state
+            items = queue.items(state, arguments.search)
+            sheet = sheets.sheet(queue, items, arguments.search)
+            local_only |= any(item.local_only for item in (*items, *queue.items("held")))
+        if local_only:
+            sheet = replace(sheet, titles=[_LOCAL_ONLY, *sheet.titles])
+        data, what = sheet.data(path), f"{len(sheet.rows):,} rows"
+    hand_out(queue.facts, path, data, local_only=local_only, spent=spent)
+    say(f"Wrote {path}: {what}." + " It holds local_only text, and is marked so." * local_only)
 
 
-def _import(desk: "Desk", arguments: argparse.Namespace, path: Path) -> int:
+def _import(queue: "Queue", arguments: argparse.Namespace, path: Path) -> int:
     from fstgate.cli.output import say
+    from fstgate.facts import upgrade
+    from fstgate.files.marks import is_local_only
+    from fstgate.review.outputs import keep_imported
     from fstgate.review.sheets import read_sheet
 
-    returned = read_sheet(path, desk, _name(arguments))
+    if is_local_only(path):
+        queue.facts.local_data.append(path.name)
+    if upgrade.is_database(path):
+        decisions, strings = upgrade.take_in(path, queue.facts)
+        say(f"Decisions taken in: {decisions:,}. Strings: {strings:,}.")
+        return 0
+    returned = read_sheet(path, queue, _name(arguments))
     for problem in returned.problems:
         say(_printable(problem))
     if returned.problems and not arguments.partial:
@@ -273,7 +287,11 @@ def _import(desk: "Desk", arguments: argparse.Namespace, path: Path) -> int:
             f"Nothing was imported. Mend those rows ({len(returned.problems):,}), or pass "
             f"--partial to take the other decisions ({len(returned.proposals):,})."
         )
-    _save(desk, returned.proposals, as_json=arguments.json)
+    _save(queue, returned.proposals, as_json=arguments.json)
+    if returned.notes:
+        say(f"Rows with a note and no decision: {returned.notes:,}. Read them in {path}.")
+    elif not returned.problems:
+        keep_imported(queue.facts, path)
     if returned.repeated or returned.problems:
         say(
             f"Already decided so: {returned.repeated:,}. Rows left out: {len(returned.problems):,}."

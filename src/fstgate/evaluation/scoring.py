@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from fstgate.checks import Checker, Text
 from fstgate.evaluation import metrics
 from fstgate.evaluation.card import Entry, GateEffect, Group, Measures, WordRecord
 from fstgate.evaluation.corpus import Pair
@@ -13,8 +14,7 @@ from fstgate.evaluation.metrics import HEADLINE, Metric, loose, ratio
 from fstgate.evaluation.resampling import SEED, intervals
 from fstgate.gate import Checked, Gate, Word
 from fstgate.language.orthography import nfc
-from fstgate.pipeline.attempts import assess
-from fstgate.pipeline.degenerate import degenerate
+from fstgate.messages.problems import Kind, Problem
 from fstgate.pipeline.result import Result
 from fstgate.retrieval.glossary import Glossary
 
@@ -197,13 +197,13 @@ class Scorer:
                 yield not word.analyzed and word.text.lower() in foreign
 
     def _terms_used(self) -> Iterator[bool]:
+        checker = Checker(self._gate, self._glossary)
         for pair, result in zip(self._pairs, self._results, strict=True):
-            missing = terms = self._glossary.find(pair.source)
-            if terms and result.checked:
-                bare = Checked(result.checked.words, result.checked.gaps)
-                attempt = assess(self._gate, pair.source, bare, terms)
-                missing = list(attempt.missing) if attempt.sound else terms
-            yield from (term not in missing for term in terms)
+            if terms := self._glossary.find(pair.source):
+                problems = checker.check(Text(result.text, pair.source), suggest=False).problems
+                missing = {one.place for one in problems if one.kind is Kind.TERM}
+                answered = not _is_no_translation(problems)
+                yield from (answered and term.source not in missing for term in terms)
 
     def _hallucinations(self) -> Iterator[bool]:
         """For each entry, whether its output is no translation, or is given for unrelated ones."""
@@ -217,8 +217,12 @@ class Scorer:
             elif texts[place] == references[place]:
                 yield False
             else:
-                fault = degenerate(result.source, result.checked, self._gate.source)
-                yield bool(fault) or len(stands_for[texts[place]]) >= _REPEATS
+                fault = _is_no_translation(result.checked.problems)
+                yield fault or len(stands_for[texts[place]]) >= _REPEATS
+
+
+def _is_no_translation(problems: Sequence[Problem]) -> bool:
+    return any(problem.kind is Kind.NO_TRANSLATION for problem in problems)
 
 
 def _counted(words: Sequence[Word]) -> list[Word]:

@@ -17,12 +17,16 @@ SEALED_SEGMENTS = ("held_out", "gold_standard")
 def is_local_only(path: StrPath) -> bool:
     """Whether FILE.champollion.json marks the file, or the file that it links to."""
     names = {os.fspath(path), os.path.realpath(path)}
-    return any(says_local_only(_terms(side), str(side)) for side in map(sidecar, names))
+    sides = (sidecar(name, hidden=hidden) for name in names for hidden in (False, True))
+    return any(says_local_only(_terms(side), str(side)) for side in sides)
 
 
-def mark_local_only(path: StrPath) -> None:
-    """Write the mark beside the file, keeping whatever else its sidecar says."""
-    side = sidecar(path)
+def mark_local_only(path: StrPath, *, hidden: bool = False) -> None:
+    """Write the mark beside the file, keeping whatever else its sidecar says.
+
+    Among locale files it must be `hidden`, or a loader would take it for one of them.
+    """
+    side = sidecar(path, hidden=hidden)
     terms = _terms(side)
     if terms.get("transmission") != LOCAL_ONLY:
         marked = terms | {"transmission": LOCAL_ONLY}
@@ -59,9 +63,10 @@ def is_sealed(segment: object) -> bool:
     return str(segment).strip().lower() in SEALED_SEGMENTS
 
 
-def sidecar(path: StrPath) -> Path:
+def sidecar(path: StrPath, *, hidden: bool = False) -> Path:
     """Where the terms of a file are stated."""
-    return Path(os.fspath(path) + SIDECAR_SUFFIX)
+    folder, name = os.path.split(path)
+    return Path(folder, "." * hidden + name + SIDECAR_SUFFIX)
 
 
 def _terms(side: Path) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""What the cache and the reviews both need of SQLite."""
+"""What the cache needs of SQLite."""
 
 import sqlite3
 import time

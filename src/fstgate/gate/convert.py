@@ -7,7 +7,7 @@ from itertools import zip_longest
 from fstgate.gate.verdict import Checked, Word
 from fstgate.language.scripts import Script
 
-_FULL_STOP = re.compile(r"(?<!\.)[.᙮](?=[\s\"'”’)\]*_]|$)")
+_FULL_STOP = re.compile(r"(?<!\.)[.᙮](?=[\s\"'”’)\]}*_]|$)")
 _SHORT_FORM = re.compile(r"[A-Z][a-z]{0,2}")  # Dr. and St. keep their dots
 
 

@@ -12,7 +12,7 @@ from fstgate.gate.phrases import Phrases
 from fstgate.gate.repair import Repairer
 from fstgate.gate.speller import SUGGESTIONS, Speller
 from fstgate.gate.verdict import Checked, Word
-from fstgate.gate.vouched import NAME, Vouched
+from fstgate.gate.vouched import NAME, REPLACED, Vouched
 from fstgate.language.morphology import Morphology
 from fstgate.language.source import SourceLanguage
 from fstgate.language.tokens import Tokenizer
@@ -41,17 +41,26 @@ class Gate:
         suggest: bool = True,
     ) -> Iterator[Checked]:
         """A text's source, where known, supplies its names."""
-        checker = _Pass(self, repair, suggest)
+        checker = _Pass(self, repair)
         pairs = zip(texts, repeat(None) if sources is None else sources, strict=False)
         while chunk := list(islice(pairs, _TEXTS_AT_ONCE)):
-            yield from checker.check(chunk)
+            results = checker.check(chunk)
+            if suggest:
+                results = checker.with_suggestions(results)
+            yield from (
+                map(_offered, results) if self.vouched.replacements and not repair else results
+            )
+
+    def with_suggestions(self, texts: Sequence[Checked]) -> list[Checked]:
+        """For texts that were checked without them."""
+        return _Pass(self, repair=False).with_suggestions(texts)
 
 
 class _Pass:
     """One pass over any number of texts, in which each distinct word is worked out once."""
 
-    def __init__(self, gate: Gate, repair: bool, suggest: bool) -> None:
-        self._gate, self._suggest = gate, suggest
+    def __init__(self, gate: Gate, repair: bool) -> None:
+        self._gate = gate
         repair = repair and gate.morphology.checks_words
         self._judge = Judge(gate.morphology, gate.vouched, gate.speller)
         self._repairer = (
@@ -80,8 +89,6 @@ class _Pass:
             results = list(map(Checked, words, gaps))
         if not self._gate.morphology.checks_words:
             return [replace(one, words=list(map(_unchecked, one.words))) for one in results]
-        if self._suggest:
-            self._add_suggestions([line[1] for line in troubled])
         return results
 
     def _finish(
@@ -117,8 +124,11 @@ class _Pass:
             _exempt_long_names(words, gaps, source_words)
         return source_words
 
-    def _add_suggestions(self, lines: Sequence[list[Word]]) -> None:
-        rejected = {word for words in lines for word in words if word.status == "rejected"}
+    def with_suggestions(self, texts: Sequence[Checked]) -> list[Checked]:
+        each = [checked.rejected for checked in texts]
+        if not any(each) or not self._gate.morphology.checks_words:
+            return list(texts)
+        rejected = set(chain.from_iterable(each))
         new = list(rejected.difference(self._suggested))
         found = self._gate.speller.suggestions([word.form for word in new])
         for word, nearest in zip(new, found, strict=True):
@@ -127,8 +137,26 @@ class _Pass:
                 forms = list(map(script.write, forms))
             note = FRAGMENT if self._gate.morphology.is_fragment(word.form) else word.note
             self._suggested[word] = replace(word, suggestions=tuple(forms), note=note)
-        for words in lines:
-            words[:] = [self._suggested[w] if w.status == "rejected" else w for w in words]
+        return [
+            replace(checked, words=[self._suggestion(word) for word in checked.words])
+            if own
+            else checked
+            for checked, own in zip(texts, each, strict=True)
+        ]
+
+    def _suggestion(self, word: Word) -> Word:
+        return self._suggested[word] if word.status == "rejected" else word
+
+
+def _offered(checked: Checked) -> Checked:
+    """Where the text must stay as it is, a person's replacement of a word is only suggested."""
+    if all(word.note != REPLACED for word in checked.words):
+        return checked
+    words = [
+        Word(word.original, "rejected", (word.text,), REPLACED) if word.note == REPLACED else word
+        for word in checked.words
+    ]
+    return replace(checked, words=words)
 
 
 def _exempt_long_names(words: list[Word], gaps: list[str], source: SourceWords) -> None:

@@ -96,7 +96,8 @@ class _File:
             if rows is None or (summary.stopped and not any(answer.text for answer in own)):
                 return
             if self.local_only or any(answer.local_only for answer in own):
-                mark_local_only(self.target)  # First, so that the text never stands unmarked.
+                # First, so that the text never stands unmarked.
+                mark_local_only(self.target, hidden=True)
             changed = data != state[0]
             if changed or rows != self._rows or not record.is_tidy(self._real):
                 record.commit(self._real, data if changed else None, rows, self._written_in)

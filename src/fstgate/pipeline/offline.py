@@ -1,11 +1,10 @@
 """The drafter for when no model is named. It guesses nothing."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from fstgate.checks import Checker, Text
 from fstgate.gate import Gate
 from fstgate.language.orthography import cased_like
-from fstgate.llm import Meter, Request
 from fstgate.pipeline.result import Result, Source, failed
 from fstgate.retrieval.dictionary import Dictionary
 from fstgate.retrieval.entries import Entry
@@ -31,22 +30,18 @@ class OfflineDrafter:
         self._dictionary, self._memories = dictionary, memories
         self._indexed: tuple[list[int], Index] = [], {}
 
-    def draft(self, sentences: Iterable[Source], meter: Meter) -> Iterator[tuple[Source, Result]]:
-        for sentence in sentences:
-            yield sentence, self._translate(sentence)
-
-    def requests(self, sentences: Iterable[Source]) -> list[Request]:
-        return []
-
-    def _translate(self, sentence: Source) -> Result:
+    def translate(self, sentence: Source) -> Result:
         source = sentence.text
-        memories = () if source_key(source) in sentence.exclude else self._memories
+        # Which strings an approval serves is settled before anything comes here.
+        files = (one.as_loaded() for one in self._memories)
+        memories = () if source_key(source) in sentence.exclude else files
         origin, text = "memory", next(filter(None, (one.find(source) for one in memories)), None)
         if text is None:
             origin, text = "adapted", next(self._adaptations(source, sentence.exclude), None)
         if text is None:
             return failed(source, NO_MODEL)
-        checked = Checker(self._gate, self._glossary).check(Text(text, source), repair=True)
+        checker = Checker(self._gate, self._glossary)
+        checked = checker.check(Text(text, source), repair=True, suggest=False)
         return Result(source, checked, origin, draft=text)
 
     def _frames(self, source: str) -> Iterator[tuple[Frame, str]]:

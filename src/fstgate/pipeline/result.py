@@ -25,6 +25,11 @@ class Source:
     """The machine's text for it in a target, which is its draft if none is stored. Empty where
     the targets have no text for it, so that a new draft would change nothing that is published."""
 
+    @property
+    def notes(self) -> str:
+        """All that a model or a reviewer is told about it."""
+        return "; ".join(filter(None, (self.hint, self.context)))
+
 
 class Placed(NamedTuple):
     """A string of a file that is being translated."""

@@ -1,12 +1,16 @@
 """Builds whatever writes the drafts: a model with its prompts and cache, or the offline drafter."""
 
+import hashlib
+import json
 import logging
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
 from fstgate.cache import AnswerCache
 from fstgate.errors import SetupError
+from fstgate.files.text import sha256
 from fstgate.gate import Gate
 from fstgate.home import cache_folder
 from fstgate.llm import ChatModel, Model
@@ -16,13 +20,13 @@ from fstgate.pipeline.inflection import Inflection, read_inflection
 from fstgate.pipeline.markup import Markup
 from fstgate.pipeline.offline import OfflineDrafter
 from fstgate.pipeline.paradigms import Paradigms
-from fstgate.pipeline.pipeline import Drafter
 from fstgate.pipeline.prompts import Prompts
 from fstgate.pipeline.references import References
 from fstgate.project.models import build_chain
 from fstgate.project.resources import Resources
 from fstgate.project.settings import Settings
 from fstgate.project.vocabulary import Lexicon, read_all
+from fstgate.results.run import Method
 from fstgate.retrieval.dictionary import Dictionary
 from fstgate.retrieval.memory import Memory
 from fstgate.retrieval.online import OnlineDictionary
@@ -72,9 +76,31 @@ class Drafters:
         return Prompts(self._gate.source.name, pack.name, notes, self._paradigms, tag_notes)
 
     @cached_property
-    def drafter(self) -> Drafter:
+    def method(self) -> Method | None:
+        if self._chain is None or self.drafter is None:
+            return None
+        settings, resources = self._settings, self._resources
+        lists = (*resources.glossaries, *resources.dictionaries, *resources.memories)
+        facts = [
+            [
+                (one.model.identity, one.plain)
+                for one in (*self._chain.drafts, *self._chain.retries)
+            ],
+            [self.prompts.retry, self.retries, settings.examples, settings.example_tokens],
+            [
+                settings.online_dictionary,
+                *(sha256(one.path) for one in lists if one.path.is_file()),
+            ],
+            # To ask for no cache is to ask for new drafts.
+            "" if settings.cache else os.urandom(8).hex(),
+        ]
+        name = hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:12]
+        return Method(self.drafter, name, [model.name for model in self.models])
+
+    @cached_property
+    def drafter(self) -> ModelDrafter | None:
         if self._chain is None:
-            return self._offline()
+            return None
         settings, lexicon = self._settings, self._lexicon
         references = References(
             self._gate,
@@ -153,7 +179,8 @@ class Drafters:
             )
         return online
 
-    def _offline(self) -> OfflineDrafter:
+    @cached_property
+    def offline(self) -> OfflineDrafter:
         # Being model-written, the starter's entries vouch for nothing and never pre-empt a model.
         gate, lexicon = self._gate, self._lexicon
         words, phrases = [], []
@@ -165,5 +192,5 @@ class Drafters:
             words = read_all([starter(gate.pack, "dictionary")], gate)
             phrases = read_all([starter(gate.pack, "memory")], gate)
         dictionary = Dictionary([*words, *lexicon.dictionary.entries], gate.source)
-        examples = Memory(phrases)
+        examples = Memory(phrases, gate.source)
         return OfflineDrafter(gate, lexicon.glossary, dictionary, [lexicon.memory, examples])

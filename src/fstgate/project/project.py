@@ -19,7 +19,6 @@ from fstgate.project.vocabulary import load_lexicon
 
 if TYPE_CHECKING:
     from fstgate.llm import Model
-    from fstgate.pipeline.pipeline import Pipeline
     from fstgate.project.drafters import Drafters
 
 log = logging.getLogger("fstgate")
@@ -92,15 +91,6 @@ class Project:
     @property
     def model(self) -> "Model | None":
         return self.drafters.model
-
-    @cached_property
-    def pipeline(self) -> "Pipeline":
-        from fstgate.pipeline.pipeline import Pipeline
-
-        lexicon, drafter = self.lexicon, self.drafters.drafter
-        return Pipeline(
-            self.gate, lexicon.glossary, lexicon.memory, drafter, self.script, self.blind
-        )
 
     def close(self) -> None:
         self._closing.close()

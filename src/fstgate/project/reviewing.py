@@ -1,25 +1,57 @@
-"""Opens a project's reviews, and ties them to its gate and memory."""
+"""Opens a project's facts, and ties them to its gate and memory."""
 
+import logging
+from contextlib import suppress
+from pathlib import Path
+
+from fstgate.errors import SetupError
+from fstgate.facts.facts import Facts
+from fstgate.facts.folder import NAME, Folder
 from fstgate.home import data_folder
 from fstgate.project.project import Project
-from fstgate.review.reviews import Reviews
-from fstgate.review.rulings import Rulings
-from fstgate.review.store import Store
+
+log = logging.getLogger("fstgate")
 
 
-def open_reviews(project: Project) -> Reviews | None:
-    """None for a blind project. No file is made until there is something to keep."""
+def open_facts(project: Project, root: Path) -> Facts:
+    """A blind project's are kept in memory. No file is made until there is something to keep."""
+    named, pair = project.settings.reviews, (project.source.code, project.pack.code)
+    path = (named.path if named else root / NAME).absolute()
+    # Release 0.1.0 kept reviews in one file. What takes its place stands beside it.
+    beside, database = path.with_name(f"{path.name}.d"), path.is_file()
+    folder = Folder(beside if database or beside.is_dir() else path, *pair)
+    facts = Facts(None if project.blind else folder, project.gate, project.lexicon.memory)
+    facts.local_data += [one.name for one in project.resources.all() if one.local_only]
+    facts.local_data += project.lexicon.private()
     if project.blind:
-        return None
-    named, lexicon = project.settings.reviews, project.lexicon
-    path = named.path if named else data_folder() / "reviews.sqlite"
-    store = Store(path.absolute(), f"{project.source.code}:{project.pack.code}")
-    rulings = Rulings(store, project.gate, lexicon.memory)
-    return Reviews(rulings, lexicon.glossary, lexicon.memory, project.script)
+        return facts
+    if named and named.local_only:
+        facts.local_data.append(named.name or named.path.name)
+    if database:
+        from fstgate.facts.upgrade import take_in
+
+        if any(take_in(path, facts)):
+            log.warning("The reviews in %s are kept in %s from now on.", path, folder.path)
+    elif not named:
+        _tell_of_old_reviews(facts.pair)
+    return facts
 
 
-def local_only(project: Project) -> list[str]:
-    """The names of all the data that must stay on this machine, the reviews included."""
-    names = [one.name for one in project.resources.all() if one.local_only]
-    reviews = project.settings.reviews
-    return names + ([reviews.name or reviews.path.name] if reviews and reviews.local_only else [])
+def _tell_of_old_reviews(pair: str) -> None:
+    old = data_folder() / "reviews.sqlite"
+    told = old.with_name("reviews.sqlite.told")
+    if not old.is_file() or told.exists():
+        return
+    from fstgate.facts.upgrade import has_reviews
+
+    with suppress(SetupError):  # of a damaged file, too, the user must hear
+        if not has_reviews(old, pair):
+            return
+    log.warning(
+        "Each project now keeps its own reviews, so those in %s are no longer in use. To use them "
+        'in a project, run this in its folder: fstgate review import "%s"',
+        old,
+        old,
+    )
+    with suppress(OSError):
+        told.touch()

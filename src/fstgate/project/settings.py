@@ -55,8 +55,8 @@ class Settings:
         about="Words that may be used")
     memory: tuple[FileSetting, ...] = _language((), files, '["memory.tsv"]',
         about="Approved translations of whole strings")
-    reviews: FileSetting | None = _language(None, file, '"reviews.sqlite"',
-        about="Database of people's decisions, in place of the one in the data folder")
+    reviews: FileSetting | None = _language(None, file, '"../shared-reviews"',
+        about="Folder of drafts and people's decisions, in place of the project's own .fstgate")
     script: str | None = _language(None, text, '"syllabics"',
         about="Script to write, such as syllabics or macron")
     gaps: bool = _language(True, flag,

@@ -2,25 +2,28 @@
 
 import copy
 import os
+import threading
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, Unpack, overload
 
-from fstgate.checks import Checker, Text
+from fstgate.checks import Text
 from fstgate.errors import FstgateError, InputError
 from fstgate.gate import Checked
 from fstgate.gate.convert import convert
 from fstgate.llm import Meter, Request, RunStopped, Usage
 from fstgate.pipeline.result import Placed, Result, Source
-from fstgate.project.config import load_settings
+from fstgate.project.config import config_path, load_settings
 from fstgate.project.project import Project
-from fstgate.project.reviewing import local_only, open_reviews
 from fstgate.project.settings import Options
+from fstgate.project.workspace import Workspace
+from fstgate.results.given import check_given
 
 if TYPE_CHECKING:
-    from fstgate.pipeline.pipeline import Pipeline
+    from fstgate.results.run import Runner
+    from fstgate.review.queue import Queue
 
 
 class Incomplete(FstgateError):
@@ -43,15 +46,40 @@ class Translator:
         **options: Unpack[Options],
     ) -> None:
         """`blind` is for scoring: no text is helped by a translation of itself, or by reviews."""
-        self.project = Project(load_settings(options, config), blind=blind)
-        self.meter = Meter(self.project.settings.max_cost)
-        self.reviews = open_reviews(self.project)
+        self._settings, self._blind = load_settings(options, config), blind
+        self._root = (path.parent if (path := config_path(config)) else Path()).absolute()
+        self._opened = [Workspace(self._settings, self._root, blind=blind)]
+        self._opening = threading.RLock()
+        self.meter = Meter(self._settings.max_cost)
 
     def blinded(self) -> Self:
         """A blind translator with these settings, which spends from this one's budget."""
         twin = copy.copy(self)
-        twin.project, twin.reviews = Project(self.project.settings, blind=True), None
+        twin._blind, twin._opened = True, [Workspace(self._settings, self._root, blind=True)]
         return twin
+
+    @property
+    def project(self) -> Project:
+        return self._opened[-1].project
+
+    def workspace(self) -> Workspace:
+        """With the user's files as they now are. Runs that are under way keep the old one."""
+        with self._opening:
+            if (old := self._opened[-1]).is_outdated():
+                self._opened.append(new := Workspace(self._settings, self._root, blind=self._blind))
+                new.facts.local_data = list(
+                    dict.fromkeys(new.facts.local_data + old.facts.local_data)
+                )
+            return self._opened[-1]
+
+    @property
+    def local_only(self) -> bool:
+        """Whether data is in use that must stay on this machine."""
+        return self._opened[-1].facts.local_only
+
+    @property
+    def queue(self) -> "Queue":
+        return self.workspace().queue
 
     @property
     def usage(self) -> Usage:
@@ -83,74 +111,71 @@ class Translator:
         If the run is stopped, every text still gets a result, and then RunStopped is raised.
         To count one run's cost apart, or to stop it, pass `Meter(parent=translator.meter)`.
         """
-        sources, reviews = _sources(texts), self.reviews
-        settled = self._settled(sources)
-        yield from settled.items()
-        places = [place for place in range(len(sources)) if place not in settled]
-        rest = [sources[place] for place in places]
-        try:
-            for at, result in self._pipeline().run(rest, meter or Meter(parent=self.meter)):
-                yield places[at], reviews.passed(rest[at], result) if reviews else result
-        finally:
-            if reviews:
-                reviews.recorder.flush()
+        sources = _sources(texts)
+        yield from self.runner().run(sources, meter or Meter(parent=self.meter))
 
     def preview(self, texts: Iterable[str | Source]) -> list[Request]:
         """The requests that translating would start with. Nothing is sent or written."""
-        sources = _sources(texts)
-        settled = self._settled(sources)
-        rest = [source for place, source in enumerate(sources) if place not in settled]
-        return self._pipeline().requests(rest)
+        return self.runner().requests(_sources(texts))
+
+    def ready(self, sources: Iterable[Source]) -> dict[Source, Result]:
+        """The results that a server has given before, and that still stand. It never waits."""
+        workspace = self._opened[-1]
+        return {} if workspace.is_outdated() else workspace.runner.ready(sources)
+
+    def runner(self) -> "Runner":
+        """Refuses if text that must stay on this machine could reach another."""
+        with self._opening:
+            workspace = self.workspace()
+            workspace.facts.refresh(decisions_only=True)
+            workspace.project.drafters.refuse_to_leak(workspace.local_only())
+            return workspace.runner
 
     def place(self, source: Path, target: Path, strings: Iterable[Placed]) -> None:
         """Says which strings a target has now, for the queue."""
+        facts = self.workspace().facts
+        with facts.lock:
+            facts.refresh()
+            facts.strings.place(source, target, strings, local_only=facts.local_only)
 
     def approval(self, source: Source) -> str | None:
         """The text that a reviewer approved for a string."""
-        found = self.reviews and self.reviews.rulings.approval(source.text, source.context)
-        return found.text if found else None
+        facts = self._opened[-1].facts
+        with facts.lock:
+            ruling = facts.ruling(replace(source, text=source.text.strip()), whole=True)
+        return ruling.approved.text if ruling and ruling.approved else None
 
     def keep_local(self, name: str) -> None:
         """From now on, treats what is translated as data that must stay on this machine."""
         self.project.drafters.refuse_to_leak([name])
+        if name not in (names := self.workspace().facts.local_data):
+            names.append(name)
 
-    def _pipeline(self) -> "Pipeline":
-        pipeline = self.project.pipeline
-        return replace(pipeline, gate=self.reviews.gate) if self.reviews else pipeline
-
-    def _settled(self, sources: list[Source]) -> dict[int, Result]:
-        if not self.reviews:
-            return {}
-        # Approved sentences are shown to the model as examples.
-        self.project.drafters.refuse_to_leak(local_only(self.project))
-        model = self.project.model
-        return self.reviews.settled(sources, model.name if model else "")
-
-    def check(self, text: str, *, source: str | None = None, fix: bool = False) -> Checked:
+    def check(self, text: str, source: str | None = None, fix: bool = False) -> Checked:
         """Gates target-language text. With its `source`, names pass and placeholders must match."""
-        return next(self.check_each([text], sources=[source], fix=fix))
+        return next(self.check_each([text], None if source is None else [source], fix))
 
     def check_each(
         self,
         texts: Iterable[str],
-        *,
         sources: Iterable[str | None] | None = None,
         fix: bool = False,
         suggest: bool = True,
     ) -> Iterator[Checked]:
         """Far quicker than `check` in a loop, the more so without suggestions."""
-        script = self.project.script
-        gate = self.reviews.gate if self.reviews else self.project.gate
-        checker = Checker(gate, self.project.lexicon.glossary)
-        pairs = map(Text, texts, repeat(None) if sources is None else sources)
-        results = checker.check_each(pairs, repair=fix, suggest=suggest)
+        workspace = self.workspace()
+        given = map(Text, texts, repeat(None) if sources is None else sources)
+        if sources is None:
+            workspace.facts.refresh(decisions_only=True)
+            results = workspace.checker.check_each(given, repair=fix, suggest=suggest)
+        else:
+            results = check_given(workspace.stored_only, given, repair=fix, suggest=suggest)
+        script = workspace.project.script
         return (convert(checked, script) for checked in results) if script else results
 
     def close(self) -> None:
-        self.project.close()
-        if self.reviews:
-            self.reviews.recorder.flush(last=True)
-            self.reviews.rulings.store.close()
+        for workspace in self._opened:
+            workspace.close()
 
     def __enter__(self) -> Self:
         return self

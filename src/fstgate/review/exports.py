@@ -2,26 +2,28 @@
 
 from collections import Counter
 from datetime import datetime
+from pathlib import Path
 
-from fstgate.review.desk import Desk
-from fstgate.review.rulings import Rulings
+from fstgate.errors import InputError
+from fstgate.files.text import read_bytes
+from fstgate.review.queue import Queue
 from fstgate.review.spreadsheet import NOT_IN_XML, Sheet
 from fstgate.version import __version__
 
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
-def tmx(rulings: Rulings) -> tuple[bytes, int]:
+def tmx(queue: Queue) -> tuple[bytes, int]:
     """TMX 1.4, and its number of pairs. A pair with a character that XML forbids is left out."""
     from lxml import etree
 
-    source, target = rulings.gate.source.code, rulings.gate.pack.code
+    source, target = queue.gate.source.code, queue.gate.pack.code
     root = etree.Element("tmx", version="1.4")
     header = {"creationtool": "fstgate", "creationtoolversion": __version__, "o-tmf": "fstgate"}
     header |= {"segtype": "sentence", "adminlang": "en", "srclang": source, "datatype": "plaintext"}
     etree.SubElement(root, "header", header)
     body = etree.SubElement(root, "body")
-    for one in sorted(rulings.approvals(), key=lambda decision: decision.id):
+    for one in queue.standing.approvals():
         if NOT_IN_XML.search(one.subject + one.text):
             continue
         when = datetime.fromisoformat(one.at).strftime("%Y%m%dT%H%M%SZ")
@@ -29,25 +31,42 @@ def tmx(rulings: Rulings) -> tuple[bytes, int]:
         unit = etree.SubElement(body, "tu", creationid=who, creationdate=when)
         for note in filter(None, (one.context, one.note)):
             etree.SubElement(unit, "note").text = NOT_IN_XML.sub("", note)
+        if one.local_only or queue.facts.local_data:
+            etree.SubElement(unit, "prop", type="x-local-only").text = "true"
         for code, text in ((source, one.subject), (target, one.text)):
             etree.SubElement(etree.SubElement(unit, "tuv", {_XML_LANG: code}), "seg").text = text
     data = etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
     return data, len(body)
 
 
-def gap_report(desk: Desk) -> Sheet:
+def is_own_tmx(path: Path, queue: Queue) -> bool:
+    """Whether a file is an earlier export, with no pair or note that the log lacks."""
+    from lxml import etree
+
+    try:
+        root = etree.fromstring(read_bytes(path), etree.XMLParser(resolve_entities=False))
+    except (InputError, etree.XMLSyntaxError):
+        return False
+    known = {
+        (*filter(None, (one.context, one.note)), one.subject, one.text)
+        for one in queue.decisions.log
+    }
+    units = (tuple(part.text for part in unit.iter("note", "seg")) for unit in root.iter("tu"))
+    return root.find("header[@creationtool='fstgate']") is not None and known.issuperset(units)
+
+
+def gap_report(queue: Queue) -> Sheet:
     """The words that people approved and that the analyzer lacks, the most used first.
 
     It quotes no sentence, as it is made to be sent away.
     """
-    rulings, gate = desk.rulings, desk.rulings.gate
+    gate = queue.gate
     uses = Counter(
         key
-        for item in desk.items()
-        if item.checked
+        for item in queue.items()
         for key in {gate.vouched.key(word.text) for word in item.checked.words}
     )
-    approvals = [one for one in rulings.on_words() if one.action == "approve"]
+    approvals = [one for one in queue.standing.words.values() if one.action == "approve"]
     gated = gate.check_each([one.text for one in approvals], suggest=False)
     gaps = [
         one

@@ -9,14 +9,13 @@ from pathlib import Path
 from typing import Self
 
 from fstgate.errors import InputError
+from fstgate.facts.decisions import Decision, Topic
 from fstgate.files.tables import Row, read_table
 from fstgate.language.orthography import nfc
 from fstgate.review import views
-from fstgate.review.desk import Desk, Item
 from fstgate.review.proposals import Reviewer, SentenceAction, Unconfirmed, WordAction
-from fstgate.review.rulings import subject_of
+from fstgate.review.queue import Item, Queue
 from fstgate.review.spreadsheet import Sheet, as_cell, from_cell
-from fstgate.review.store import Proposal
 
 _FORMAT = 1
 _WIDTHS = {
@@ -54,6 +53,7 @@ class _Code:
     kind: str
     """`w` for a word, `s` for a sentence."""
     seen: int
+    """The stamp of the last decision on it when the sheet was made."""
     subject: str
     """The word; or the sentence's identity, its draft's digest and that draft's special letters."""
 
@@ -76,23 +76,25 @@ class _Code:
         return code
 
 
-def sheet(desk: Desk, items: Sequence[Item], search: str = "") -> Sheet:
+def sheet(queue: Queue, items: Sequence[Item], search: str = "") -> Sheet:
     """The unconfirmed words, and then these sentences."""
-    pair, rows = desk.rulings.store.pair, []
-    for word in views.held_words(desk, desk.words(search), 1):
+    pair, rows = queue.facts.pair, []
+    for word in views.held_words(queue, queue.words(search), 1):
         (example,) = word["sentences"]
+        seen = _latest(queue, Topic("word", queue.gate.vouched.key(word["word"])))
         about = [f"Holds back {word['holds']}. As in: {example['text']}"]
         about += ["Only a part of a word."] * word["fragment"]
         about += [f"Nearest: {', '.join(word['suggestions'])}"] * bool(word["suggestions"])
-        code = str(_Code(pair, "w", word["seen"], word["word"]))
+        code = str(_Code(pair, "w", seen, word["word"]))
         rows.append(["word", example["source"], word["word"], *[""] * 4, "\n".join(about), code])
     for item in items:
-        about = [*(item.checked.reasons if item.checked else ()), item.draft.context]
+        about = [*item.result.reasons, item.source.notes]
         letters = sorted({one for one in item.text if one.isalpha() and not one.isascii()})
-        subject = f"{_identity(item)}-{_digest(item.text)}-{''.join(letters)}"
-        code = str(_Code(pair, "s", item.seen, subject))
+        identity = _identity(item.source.text, item.source.context)
+        subject = f"{identity}-{_digest(item.text)}-{''.join(letters)}"
+        code = str(_Code(pair, "s", _latest(queue, item.topic), subject))
         shown = "\n".join(filter(None, about))
-        rows.append(["sentence", item.draft.source, item.text, *[""] * 4, shown, code])
+        rows.append(["sentence", item.source.text, item.text, *[""] * 4, shown, code])
     return Sheet(_HELP, _WIDTHS, rows, {"Decision": ("approve", "reject", "name")})
 
 
@@ -100,33 +102,32 @@ def sheet(desk: Desk, items: Sequence[Item], search: str = "") -> Sheet:
 class Returned:
     """What a filled-in sheet asks for. Nothing is saved yet."""
 
-    proposals: list[Proposal] = field(default_factory=list)
+    proposals: list[Decision] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     repeated: int = 0
     """Rows that say what is decided already, as when a sheet is imported twice."""
+    notes: int = 0
+    """Rows with a note and no decision, which import has nowhere to keep."""
 
 
-def read_sheet(path: Path, desk: Desk, name: str) -> Returned:
+def read_sheet(path: Path, queue: Queue, name: str) -> Returned:
     """`name` is the reviewer of the rows that name none."""
     rows = read_table(path, dict.fromkeys(_WIDTHS, ()), required=["Draft", "Decision", "Code"])
     if not rows:
         raise InputError(f"{path} has no rows. Is it the sheet that the speaker filled in?")
     rows = [Row(row.line, {k: from_cell(cell) for k, cell in row.cells.items()}) for row in rows]
-    reader, returned = _Reader(desk, name, rows), Returned()
-    first: dict[tuple[str, str, str], tuple[int, Proposal]] = {}
+    reader, returned = _Reader(queue, name, rows), Returned()
+    first: dict[Topic, tuple[int, Decision]] = {}
     for row in rows:
         try:
-            for proposal in reader.proposals(row.cells):
-                new = proposal.decision
-                about = (new.kind, new.subject, new.context)
-                line, old = first.setdefault(about, (row.line, proposal))
-                if (
-                    old.decision.action != new.action
-                    or old.decision.text.lower() != new.text.lower()
-                ):
+            proposals = reader.proposals(row.cells)
+            returned.notes += bool(row.cells["Note"] and not proposals)
+            for new in proposals:
+                line, old = first.setdefault(new.topic, (row.line, new))
+                if old.action != new.action or old.text.lower() != new.text.lower():
                     raise InputError(f"line {line} decides “{new.subject}” in another way.")
-                if old is proposal and reader.is_new(proposal):
-                    returned.proposals.append(proposal)
+                if old is new and reader.is_new(new):
+                    returned.proposals.append(new)
                 else:
                     returned.repeated += 1
         except InputError as error:
@@ -134,28 +135,24 @@ def read_sheet(path: Path, desk: Desk, name: str) -> Returned:
     return returned
 
 
-def has_unsaved_work(path: Path, desk: Desk) -> bool:
-    """Whether to write over this file would lose what a speaker wrote in it."""
-    try:
-        returned = read_sheet(path, desk, "anyone") if path.is_file() else Returned()
-    except InputError:  # some other kind of file
-        return False
-    return bool(returned.proposals or returned.problems)
-
-
 class _Reader:
-    def __init__(self, desk: Desk, name: str, rows: Sequence[Row]) -> None:
-        self._rulings, self._name = desk.rulings, name
-        self._items = {_identity(item): item for item in desk.items()}
+    def __init__(self, queue: Queue, name: str, rows: Sequence[Row]) -> None:
+        self._queue, self._name = queue, name
+        # A sheet of release 0.1.0 names a string by its keys too.
+        self._items = {
+            _identity(item.source.text, context): item
+            for item in queue.items()
+            for context in (item.source.notes, item.source.context)
+        }
         self._approving: set[str] = set()
-        self._ruled_out = set(self._rulings.gate.vouched.replacements)
+        self._ruled_out = set(self._queue.gate.vouched.replacements)
         for row in rows:
             with suppress(InputError):  # it is reported in its turn
                 self._note_word(row.cells)
 
     def _note_word(self, cells: dict[str, str]) -> None:
         """Other rows depend on what the sheet says of a word, wherever it says it."""
-        code, key = _Code.read(cells["Code"]), self._rulings.gate.vouched.key
+        code, key = _Code.read(cells["Code"]), self._queue.gate.vouched.key
         if code.kind == "w":
             action, word = _ACTIONS.get(_said(cells)), key(code.subject)
             if action == "reject" or key(cells["Correction"] or cells["Draft"]) != word:
@@ -163,38 +160,38 @@ class _Reader:
             elif action == "approve":
                 self._approving.add(word)
 
-    def proposals(self, cells: dict[str, str]) -> list[Proposal]:
+    def proposals(self, cells: dict[str, str]) -> list[Decision]:
         if not (_said(cells) or cells["Correction"] or cells["Code"]):
             return []
         code = _Code.read(cells["Code"])
-        if code.pair != self._rulings.store.pair:
-            raise InputError(f"this row is for {code.pair}, not {self._rulings.store.pair}.")
+        if code.pair != self._queue.facts.pair:
+            raise InputError(f"this row is for {code.pair}, not {self._queue.facts.pair}.")
         action, correction = _asked(cells, code)
         if not (action or correction):
             return []
-        reviewer = Reviewer(self._rulings, cells["Reviewer"] or self._name)
+        reviewer = Reviewer(self._queue, cells["Reviewer"] or self._name)
         if code.kind == "w":
             proposals = self._word(reviewer, code.subject, action, correction, cells["Note"])
         else:
             proposals = self._sentence(reviewer, code.subject, action, correction, cells)
         # Only now is it known whether the row differs from what was decided since the export.
         last = proposals[-1]
-        standing = self._rulings.standing(last.decision.kind, last.decision.subject)
-        if standing and standing[-1].id > code.seen and self.is_new(last):
+        standing = self._queue.decisions.standing(last.topic)
+        if standing and standing[-1].stamp > code.seen and self.is_new(last):
             raise InputError(f"conflict: {standing[-1]}, after this sheet was made.")
         return proposals
 
-    def is_new(self, proposal: Proposal) -> bool:
-        new = proposal.decision
-        standing = self._rulings.standing(new.kind, new.subject)
-        old = [one for one in standing if one.context == new.context]
+    def is_new(self, new: Decision) -> bool:
+        if self._queue.decisions.rivals(new.topic):
+            return True
+        old = self._queue.decisions.standing(new.topic)
         return not old or (old[-1].action, old[-1].text) != (new.action, new.text)
 
     def _word(
         self, reviewer: Reviewer, word: str, action: WordAction | None, correction: str, note: str
-    ) -> list[Proposal]:
-        key = self._rulings.gate.vouched.key
-        seen, vouch = self._rulings.seen("word", key(word)), action == "approve"
+    ) -> list[Decision]:
+        key = self._queue.gate.vouched.key
+        seen, vouch = self._queue.decisions.seen(Topic("word", key(word))), action == "approve"
         if not correction or key(correction) == key(word):
             return reviewer.word(word, action or "approve", seen, note=note)
         try:
@@ -211,17 +208,19 @@ class _Reader:
         action: WordAction | None,
         correction: str,
         cells: dict[str, str],
-    ) -> list[Proposal]:
+    ) -> list[Decision]:
         identity, shown, _ = subject.split("-")
         if (item := self._items.get(identity)) is None:
-            raise InputError("this sentence is not in the queue. Is it the right --reviews file?")
+            raise InputError(
+                "this sentence is not in the queue. Is this the project that it came from?"
+            )
         if action == "name":
             raise InputError("only a word can be a name. Write approve or reject.")
         # What the speaker saw is what they decided on, even if the queue has a newer draft.
         draft = item.text if _digest(item.text) == shown else cells["Draft"]
         verb: SentenceAction = "reject" if action == "reject" and not correction else "approve"
-        source, context = item.draft.source, item.draft.context
-        seen = self._rulings.seen("sentence", subject_of(source))
+        source, context = item.source.text, item.source.context
+        seen = self._queue.decisions.seen(item.topic)
         made = reviewer.sentence(source, context, verb, correction or draft, seen, cells["Note"])
         if verb == "approve" and not correction and self.is_new(made[0]):
             self._refuse_ruled_out(draft, source)
@@ -229,7 +228,7 @@ class _Reader:
 
     def _refuse_ruled_out(self, draft: str, source: str) -> None:
         """The speaker may think that the word is mended, but an approved text is never changed."""
-        gate = self._rulings.gate
+        gate = self._queue.gate
         for word in gate.check(draft, source, suggest=False).words:
             written = word.original or word.text
             if word.status != "exempt" and gate.vouched.key(written) in self._ruled_out:
@@ -259,9 +258,12 @@ def _said(cells: dict[str, str]) -> str:
     return cells["Decision"].lower().strip(" .!")
 
 
-def _identity(item: Item) -> str:
-    both = f"{item.draft.source}\0{item.draft.context}"
-    return hashlib.sha256(both.encode()).hexdigest()[:12]
+def _identity(source: str, context: str) -> str:
+    return hashlib.sha256(f"{source}\0{context}".encode()).hexdigest()[:12]
+
+
+def _latest(queue: Queue, topic: Topic) -> int:
+    return max((one.stamp for one in queue.decisions.history(topic)), default=0)
 
 
 def _digest(text: str) -> str:

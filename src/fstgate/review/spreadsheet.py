@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from fstgate.errors import InputError
-from fstgate.files.write import write_atomic
 
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _LONGEST_CELL = 32_000
@@ -25,11 +24,12 @@ class Sheet:
     rows: Sequence[Sequence[str]]
     choices: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
-    def write(self, path: Path) -> None:
+    def data(self, path: Path) -> bytes:
+        """In the format that the path's ending names."""
         suffix = path.suffix.lower()
         if suffix not in (".xlsx", ".csv", ".tsv"):
             raise InputError(f"{path}: a spreadsheet's name must end in .xlsx, .csv or .tsv.")
-        write_atomic(path, self._workbook() if suffix == ".xlsx" else self._delimited(suffix))
+        return self._workbook() if suffix == ".xlsx" else self._delimited(suffix)
 
     def _delimited(self, suffix: str) -> bytes:
         out = io.StringIO()

@@ -2,31 +2,30 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Any
 
+from fstgate.facts.decisions import Decision, Topic
 from fstgate.gate import Checked, Gate, Word
 from fstgate.gate.convert import convert
 from fstgate.gate.judge import FRAGMENT
 from fstgate.language.scripts import Script
-from fstgate.review.desk import STATES, Desk, HeldWord, Item
-from fstgate.review.proposals import blocking
-from fstgate.review.rulings import Rulings, subject_of
-from fstgate.review.store import Decision
+from fstgate.review.proposals import as_written
+from fstgate.review.queue import STATES, HeldWord, Item, Queue
 
 Json = dict[str, Any]
 
 _MOST_ANALYSES = 3
+_STAMPS = ("stamp", "undoes", "follows")
 
 
-def counts(desk: Desk) -> dict[str, int]:
-    states = Counter(item.state for item in desk.items())
-    return {"words": len(desk.words()), **{state: states[state] for state in STATES}}
+def counts(queue: Queue) -> dict[str, int]:
+    states = Counter(item.state for item in queue.items())
+    return {"words": len(queue.words()), **{state: states[state] for state in STATES}}
 
 
-def held_words(desk: Desk, words: Sequence[HeldWord], sentences: int) -> list[Json]:
+def held_words(queue: Queue, words: Sequence[HeldWord], sentences: int) -> list[Json]:
     """Each with its nearest valid forms, and so many of its sentences."""
-    gated = desk.rulings.gate.check_each([held.word.text for held in words])
+    gated = queue.gate.check_each([held.word.text for held in words])
     return [
         {
             "word": held.word.text,
@@ -34,59 +33,68 @@ def held_words(desk: Desk, words: Sequence[HeldWord], sentences: int) -> list[Js
             "releases": held.releases,
             "fragment": any(word.note == FRAGMENT for word in checked.words),
             "suggestions": [near for word in checked.words for near in word.suggestions],
-            "seen": desk.rulings.seen("word", held.key),
-            "sentences": [_sentence_with(desk, item, held.key) for item in held.items[:sentences]],
+            "seen": queue.decisions.seen(Topic("word", held.key)),
+            "sentences": [_sentence_with(queue, item, held.key) for item in held.items[:sentences]],
         }
         for held, checked in zip(words, gated, strict=True)
     ]
 
 
-def _sentence_with(desk: Desk, item: Item, key: str) -> Json:
-    checked, key_of = desk.checked(item), desk.rulings.gate.vouched.key
+def _sentence_with(queue: Queue, item: Item, key: str) -> Json:
+    key_of = queue.gate.vouched.key
     return {
-        "id": item.draft.id,
-        "source": item.draft.source,
+        "id": item.number,
+        "source": item.source.text,
         "text": item.text,
-        "gaps": list(checked.gaps),
+        "gaps": list(item.checked.gaps),
         "words": [
             {"text": word.text, "status": word.status, "this": key_of(word.text) == key}
-            for word in checked.words
+            for word in item.checked.words
         ],
     }
 
 
-def sentence(desk: Desk, item: Item) -> Json:
-    draft = item.draft
-    standing = desk.rulings.standing("sentence", subject_of(draft.source))
+def sentence(queue: Queue, item: Item) -> Json:
+    standing = queue.decisions.standing(item.topic)
     return {
-        "id": draft.id,
-        "source": draft.source,
-        "context": draft.context,
+        "id": item.number,
+        "source": item.source.text,
+        "context": item.source.notes,
         "text": item.text,
         "state": item.state,
-        "reasons": item.checked.reasons if item.checked else [],
-        "problems": list(item.checked.problems) if item.checked else [],
-        "origin": draft.origin,
-        "model": draft.model,
-        "seen": item.seen,
-        "decision": asdict(standing[-1]) if standing else None,
+        "reasons": item.result.reasons,
+        "problems": [*map(str, item.checked.problems), *filter(None, [item.result.failure])],
+        "origin": item.result.origin,
+        "model": item.result.model,
+        "seen": queue.decisions.seen(item.topic),
+        "decision": decision(queue, standing[-1]) if standing else None,
     }
 
 
-def decision(rulings: Rulings, one: Decision) -> Json:
-    standing = rulings.standing(one.kind, one.subject)
-    return asdict(one) | {"standing": one in standing, "can_undo": standing[-1:] == [one]}
+def decision(queue: Queue, one: Decision) -> Json:
+    """People know decisions by their numbers, and never see a stamp."""
+    decisions = queue.decisions
+    standing = decisions.standing(one.topic)
+    undone = (old for old in decisions.history(one.topic) if old.stamp == one.undoes)
+    fields = {name: value for name, value in one._asdict().items() if name not in _STAMPS}
+    return fields | {
+        "id": decisions.number(one),
+        "undoes": next(map(decisions.number, undone), 0),
+        "standing": one in standing,
+        "can_undo": standing[-1:] == [one],
+    }
 
 
-def explained(rulings: Rulings, source: str, checked: Checked) -> Json:
+def explained(queue: Queue, source: str, checked: Checked) -> Json:
     """For the editor: each word with its analyses, and the text in the pack's other script."""
-    gate, script = rulings.gate, preview_script(rulings.gate)
+    gate, script = queue.gate, preview_script(queue.gate)
+    approved = as_written(queue, source, checked.text)
     return {
         "words": [word.to_json() | {"analyses": _analyses(gate, word)} for word in checked.words],
         "gaps": list(checked.gaps),
-        "problems": list(checked.problems),
-        "blocking": blocking(checked),
-        "preview": convert(rulings.as_approved(source, checked), script).text if script else "",
+        "problems": list(map(str, checked.problems)),
+        "blocking": list(map(str, approved.problems)),
+        "preview": convert(approved, script).text if script else "",
     }
 
 

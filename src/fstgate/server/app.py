@@ -16,11 +16,11 @@ from starlette.responses import Response
 from starlette.staticfiles import StaticFiles
 
 from fstgate.errors import FstgateError, InputError, SetupError
+from fstgate.facts.decisions import Conflict
 from fstgate.language.codes import codes_of
 from fstgate.project.project import Project
 from fstgate.project.translator import Translator
 from fstgate.review.proposals import Unconfirmed
-from fstgate.review.store import Conflict
 from fstgate.server import schemas
 from fstgate.server.guard import Guard
 from fstgate.server.jobs import Busy
@@ -39,9 +39,9 @@ _ABOUT = (
 
 
 def create_app(translator: Translator, policy: Policy) -> FastAPI:
-    if (reviews := translator.reviews) is None:
+    if translator.project.blind:
         raise SetupError("A blind translator cannot be served. Each request says if it is blind.")
-    service = Service(translator, reviews, policy)
+    service = Service(translator, policy)
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
@@ -52,7 +52,7 @@ def create_app(translator: Translator, policy: Policy) -> FastAPI:
     app = FastAPI(docs_url=None, redoc_url=None, lifespan=lifespan)
     app.state.jobs = service.jobs
     _add_service(app, service)
-    app.include_router(ReviewRoutes(reviews).router())
+    app.include_router(ReviewRoutes(translator).router())
     mimetypes.add_type("text/javascript", ".js")  # Windows may call it plain text
     app.mount("/review/static", StaticFiles(directory=STATIC))
     for kind in (RequestValidationError, HTTPException, Refusal, FstgateError):

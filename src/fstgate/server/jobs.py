@@ -13,8 +13,6 @@ from fstgate.errors import FstgateError
 from fstgate.llm import Meter, Usage
 from fstgate.pipeline.result import Result, Source, failed
 from fstgate.project.translator import Translator
-from fstgate.review.reviews import Reviews
-from fstgate.server.kept import Kept, Key
 
 log = logging.getLogger("fstgate.server")
 
@@ -23,6 +21,9 @@ _MOST_RUNS = 64
 _MOST_UNREPORTED = 256
 _GRACE_SECONDS = 10.0
 _STOPPING = "the server is shutting down"
+
+Key = tuple[Source, bool]
+"""A string, and whether it is translated blind."""
 
 
 class Busy(FstgateError):
@@ -34,7 +35,6 @@ class _Run:
     """One call of the translator, in a thread of its own."""
 
     meter: Meter
-    decisions: int
     futures: dict[Key, "asyncio.Future[Result]"] = field(default_factory=dict)
     waiting: int = 0
 
@@ -50,10 +50,9 @@ class Outcome:
 class Jobs:
     """All but the worker threads' part runs on the event loop, so there are no locks."""
 
-    def __init__(self, translator: Translator, reviews: Reviews, deadline: float) -> None:
+    def __init__(self, translator: Translator, deadline: float) -> None:
         self._translator, self._deadline = translator, deadline
         translator.preview([])  # a fault of set-up stops the start, and not the first request
-        self._reviews, self._kept = reviews, Kept(reviews.rulings)
         self._flying: dict[Key, asyncio.Future[Result]] = {}
         self._runs: dict[_Run, asyncio.Future[None]] = {}
         self._unreported: deque[_Run] = deque(maxlen=_MOST_UNREPORTED)
@@ -63,9 +62,9 @@ class Jobs:
         self._closing = asyncio.Event()
 
     async def translate(self, sources: Iterable[Source], *, blind: bool) -> Outcome:
-        self._kept.catch_up()
         keys = dict.fromkeys((source, blind) for source in sources)
-        results = {key[0]: kept for key in keys if (kept := self._kept.get(key))}
+        translator = self._blind if blind else self._translator
+        results = translator.ready(source for source, _ in keys) if translator else {}
         missing = [source for source, _ in keys if source not in results]
         if missing and not self._closing.is_set():
             results |= await self._ready_in_time(missing, blind)
@@ -76,11 +75,7 @@ class Jobs:
         own = [self._runs[self._start(new, blind)]] if new else []
         futures = {source: self._flying[source, blind] for source in sources}
         await self._wait([*futures.values(), *own])
-        results = {source: future.result() for source, future in futures.items() if future.done()}
-        if self._runs:
-            # Whoever hears that a string is held must find it in the queue.
-            await asyncio.to_thread(self._reviews.recorder.flush)
-        return results
+        return {source: future.result() for source, future in futures.items() if future.done()}
 
     def _report(self, keys: dict[Key, None]) -> Usage:
         """Work that missed its deadline is reported to whoever comes back for it."""
@@ -120,7 +115,7 @@ class Jobs:
         if self._flying and len(self._flying) + len(sources) > MOST_WAITING:
             raise Busy(f"Over {MOST_WAITING:,} strings are waiting for the model. Try again soon.")
         loop = asyncio.get_running_loop()
-        run = _Run(Meter(parent=self._translator.meter), self._kept.decisions)
+        run = _Run(Meter(parent=self._translator.meter))
         run.futures = {(source, blind): loop.create_future() for source in sources}
         run.waiting = len(sources)
         self._flying |= run.futures
@@ -133,24 +128,21 @@ class Jobs:
     def _blinded(self) -> Translator:
         with self._blinding:
             if self._blind is None:
-                self._blind = self._translator.blinded()
-            self._blind.preview([])  # builds the pipeline here, and not in each thread at once
+                twin = self._translator.blinded()
+                twin.runner()  # built here, and never on the event loop
+                self._blind = twin
             return self._blind
 
     def _work(
         self, run: _Run, sources: list[Source], blind: bool, loop: asyncio.AbstractEventLoop
     ) -> None:
         translator = self._blinded() if blind else self._translator
-        for place, result in translator.as_ready(sources, meter=run.meter):
+        for place, result in translator.runner().run(sources, run.meter, remember=True):
             loop.call_soon_threadsafe(self._ready, run, (sources[place], blind), result)
 
     def _ready(self, run: _Run, key: Key, result: Result) -> None:
         self._flying.pop(key).set_result(result)
         run.waiting -= 1
-        # After a stop, a held string may only have missed its retry.
-        final = result.status == "valid" or (result.status == "review" and not run.meter.stopped)
-        if final:
-            self._kept.put(key, result, run.decisions)
 
     def _end(self, run: _Run, work: "asyncio.Future[None]") -> None:
         del self._runs[run]

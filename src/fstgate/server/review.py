@@ -1,6 +1,7 @@
 """The routes behind the review pages."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -9,11 +10,13 @@ from fastapi import APIRouter, Query
 from pydantic import Field
 from starlette.responses import FileResponse, RedirectResponse, Response
 
+from fstgate.checks import Text as Given
+from fstgate.facts.decisions import Decision
+from fstgate.project.translator import Translator
+from fstgate.results.given import check_given
 from fstgate.review import views
-from fstgate.review.desk import Desk, State
 from fstgate.review.proposals import Reviewer, SentenceAction, WordAction
-from fstgate.review.reviews import Reviews
-from fstgate.review.store import Proposal
+from fstgate.review.queue import Queue, State
 from fstgate.server.schemas import Body, Note, Text, refusals
 
 STATIC = Path(__file__).parent / "static"
@@ -56,9 +59,8 @@ class Undoing(Body):
 
 
 class ReviewRoutes:
-    def __init__(self, reviews: Reviews) -> None:
-        self._reviews, self._rulings = reviews, reviews.rulings
-        self._desk = Desk(reviews.rulings)
+    def __init__(self, translator: Translator) -> None:
+        self._translator = translator
 
     def router(self) -> APIRouter:
         router = APIRouter(tags=["review"], responses=refusals(400, 401, 403, 413, 500))
@@ -75,21 +77,23 @@ class ReviewRoutes:
 
     def overview(self) -> Json:
         """The languages, and how much there is in each state."""
-        gate = self._rulings.gate
-        script = views.preview_script(gate)
-        return {
-            "source": {"code": gate.source.code, "name": gate.source.name},
-            "target": {"code": gate.pack.code, "name": gate.pack.name},
-            "letters": views.special_letters(gate),
-            "script": script.name if script else None,
-            "partial": gate.morphology.partial,
-            "counts": views.counts(self._desk),
-        }
+        with self._queue() as queue:
+            gate = queue.gate
+            script = views.preview_script(gate)
+            return {
+                "source": {"code": gate.source.code, "name": gate.source.name},
+                "target": {"code": gate.pack.code, "name": gate.pack.name},
+                "letters": views.special_letters(gate),
+                "script": script.name if script else None,
+                "partial": gate.morphology.partial,
+                "counts": views.counts(queue),
+            }
 
     def words(self, search: str = "", offset: Offset = 0, limit: Limit = 50) -> Json:
         """Unconfirmed words, those that hold back the most strings first."""
-        found = self._desk.words(search)
-        page = views.held_words(self._desk, found[offset : offset + limit], _SENTENCES_OF_A_WORD)
+        with self._queue() as queue:
+            found = queue.words(search)
+            page = views.held_words(queue, found[offset : offset + limit], _SENTENCES_OF_A_WORD)
         return {"total": len(found), "items": page}
 
     def sentences(
@@ -99,42 +103,55 @@ class ReviewRoutes:
         offset: Offset = 0,
         limit: Limit = 50,
     ) -> Json:
-        found = self._desk.items(None if state == "all" else state, search)
-        page = [views.sentence(self._desk, item) for item in found[offset : offset + limit]]
+        with self._queue() as queue:
+            found = queue.items(None if state == "all" else state, search)
+            page = [views.sentence(queue, item) for item in found[offset : offset + limit]]
         return {"total": len(found), "items": page}
 
     def history(self, search: str = "", offset: Offset = 0, limit: Limit = 50) -> Json:
         """Who decided what and when, the latest first."""
-        found = self._desk.history(search)
-        page = [views.decision(self._rulings, one) for one in found[offset : offset + limit]]
+        with self._queue() as queue:
+            found = queue.history(search)
+            page = [views.decision(queue, one) for one in found[offset : offset + limit]]
         return {"total": len(found), "items": page}
 
     def check_draft(self, draft: DraftCheck) -> Json:
         """Each word's verdict, analyses and suggestions. Nothing is changed."""
-        checked = self._reviews.gate.check(draft.text, draft.source or None)
-        return views.explained(self._rulings, draft.source, checked)
+        deriver = self._translator.workspace().stored_only
+        given = Given(draft.text, draft.source or None)
+        (checked,) = check_given(deriver, [given], repair=False, suggest=True)
+        with self._queue() as queue:
+            return views.explained(queue, draft.source, checked)
 
     def decide_word(self, asked: WordDecision) -> Json:
         how = (asked.word, asked.action, asked.seen, asked.replacement)
-        return self._save(self._as(asked.reviewer).word(*how, note=asked.note, vouch=asked.vouch))
+        with self._queue() as queue:
+            reviewer = Reviewer(queue, asked.reviewer)
+            return _save(queue, reviewer.word(*how, note=asked.note, vouch=asked.vouch))
 
     def decide_sentence(self, asked: SentenceDecision) -> Json:
-        draft = self._desk.item(asked.id).draft
-        how = (draft.source, draft.context, asked.action, asked.text, asked.seen, asked.note)
-        return self._save(self._as(asked.reviewer).sentence(*how))
+        with self._queue() as queue:
+            source = queue.item(asked.id).source
+            how = (source.text, source.context, asked.action, asked.text, asked.seen, asked.note)
+            return _save(queue, Reviewer(queue, asked.reviewer).sentence(*how))
 
     def undo(self, asked: Undoing) -> Json:
-        reviewer = self._as(asked.reviewer)
-        numbers = dict.fromkeys(asked.decisions)
-        return self._save([proposal for number in numbers for proposal in reviewer.undo(number)])
+        with self._queue() as queue:
+            reviewer, numbers = Reviewer(queue, asked.reviewer), dict.fromkeys(asked.decisions)
+            return _save(queue, [one for number in numbers for one in reviewer.undo(number)])
 
-    def _as(self, name: str) -> Reviewer:
-        self._rulings.refresh()
-        return Reviewer(self._rulings, name)
+    @contextmanager
+    def _queue(self) -> Iterator[Queue]:
+        """Up to date, and unchanged for as long as one request looks at it."""
+        queue = self._translator.queue
+        with queue.facts.lock:
+            queue.facts.refresh()
+            yield queue
 
-    def _save(self, proposals: Sequence[Proposal]) -> Json:
-        saved, released = self._desk.commit(proposals)
-        return {"decisions": [decision.id for decision in saved], "released": released}
+
+def _save(queue: Queue, proposals: Sequence[Decision]) -> Json:
+    saved, released = queue.commit(proposals)
+    return {"decisions": list(map(queue.decisions.number, saved)), "released": released}
 
 
 def _page() -> Response:

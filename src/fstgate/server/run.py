@@ -10,7 +10,6 @@ from datetime import UTC, datetime
 import uvicorn
 
 from fstgate.errors import SetupError
-from fstgate.project.reviewing import local_only
 from fstgate.project.translator import Translator
 from fstgate.server.app import create_app
 from fstgate.server.guard import is_loopback
@@ -77,7 +76,7 @@ def _check_exposure(translator: Translator, host: str, policy: Policy) -> None:
             f"Other machines can reach {host or 'that address'}, so it needs a token. "
             "Set FSTGATE_TOKEN, or pass --token."
         )
-    if (private := local_only(translator.project)) and not policy.holders_agreed_by:
+    if (private := translator.workspace().local_only()) and not policy.holders_agreed_by:
         raise SetupError(
             f"{', '.join(private)} must stay on this machine, and translations may repeat it. "
             "If its holders agree to serving it, say who did with --holders-agreed-by."

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from fstgate.gate import WordStatus
-from fstgate.pipeline.pipeline import LONGEST_SOURCE
+from fstgate.results.parts import LONGEST_SOURCE
 
 MOST_BYTES = 2 * 1024 * 1024
 MOST_KEYS = 1000

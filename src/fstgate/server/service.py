@@ -15,12 +15,9 @@ from fstgate.gate.verdict import acceptance
 from fstgate.language.codes import codes_of
 from fstgate.language.scripts import Script
 from fstgate.llm import Usage
-from fstgate.messages import structure_problems
+from fstgate.messages.problems import Kind
 from fstgate.pipeline.result import Result, Source
-from fstgate.project.reviewing import local_only
 from fstgate.project.translator import Translator
-from fstgate.review.reviews import Reviews
-from fstgate.review.rulings import REJECTED
 from fstgate.server.jobs import Jobs
 from fstgate.server.replies import Refusal
 from fstgate.server.schemas import (
@@ -60,16 +57,19 @@ class _Asked:
 
 
 class Service:
-    def __init__(self, translator: Translator, reviews: Reviews, policy: Policy) -> None:
+    def __init__(self, translator: Translator, policy: Policy) -> None:
         self._translator, self._policy, self._project = translator, policy, translator.project
-        self.jobs = Jobs(translator, reviews, policy.deadline)
+        self.jobs = Jobs(translator, policy.deadline)
         model = self._project.model
-        self._about = {
+        self._method = {
             "model": model.name if model else "offline",
             "method": METHOD,
             "output_gates": _GATES + "; held text is returned too" * policy.return_held,
-            "output_local_only": bool(local_only(self._project)),
         }
+
+    @property
+    def _about(self) -> Json:
+        return self._method | {"output_local_only": self._translator.local_only}
 
     def health(self) -> Json:
         source = next((c for c in codes_of(self._project.source.code) if len(c) == 3), None)
@@ -125,6 +125,7 @@ class Service:
         return {
             **self._about,
             "fst_acceptance_rate": acceptance(word for one in results for word in one.words),
+            "output_local_only": self._translator.local_only or any(r.local_only for r in results),
             "retries": sum(max(one.attempts - 1, 0) for one in results),
             "prompt_tokens": usage.prompt_tokens,
             "completion_tokens": usage.completion_tokens,
@@ -162,10 +163,7 @@ def _read(request: TranslateRequest) -> tuple[dict[str, _Asked], Json]:
             errors[key] = {"message": "The value is not valid Unicode."}
         elif request.text_format == "markdown":
             prose = markdown.parse(text, anchors=False)
-            sources = [
-                Source(passage.text, "; ".join(filter(None, (note, passage.note))))
-                for passage in prose.passages
-            ]
+            sources = [Source(one.text, note, hint=one.note) for one in prose.passages]
             asked[key] = _Asked(sources, prose)
         else:
             asked[key] = _Asked([Source(text, note)])
@@ -203,7 +201,8 @@ def _returnable(asked: _Asked, results: Sequence[Result], failure: Json) -> bool
         bool(failure.get("draft", "").strip())
         and not _loses_markup(asked, results)
         and not any(
-            REJECTED in result.reasons or structure_problems(result.source, result.text)
+            problem.kind in (Kind.REJECTED, Kind.STRUCTURE, Kind.NUMBER, Kind.UNFIT)
             for result in results
+            for problem in (result.checked.problems if result.checked else ())
         )
     )

@@ -1,0 +1,19 @@
+"""Which facts have changed, for whoever remembers what was derived from them."""
+
+from dataclasses import dataclass, field
+
+ANY_APPROVAL = ""
+"""Stands among the sources whenever a sentence is decided."""
+
+
+@dataclass
+class Changes:
+    sources: set[str] = field(default_factory=set)
+    words: set[str] = field(default_factory=set)
+    everything: bool = False
+
+    def __bool__(self) -> bool:
+        return bool(self.sources or self.words or self.everything)
+
+    def clear(self) -> None:
+        self.sources, self.words, self.everything = set(), set(), False

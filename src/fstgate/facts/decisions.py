@@ -1,0 +1,174 @@
+"""The log of what people have decided. It cannot be made again, so it only ever grows."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
+from datetime import UTC, datetime
+from typing import Literal, NamedTuple, get_args
+
+from fstgate.errors import InputError
+from fstgate.facts.folder import Folder
+from fstgate.facts.journal import Journal, Row, text_of
+from fstgate.language.orthography import nfc
+
+Kind = Literal["word", "sentence"]
+Action = Literal["approve", "name", "replace", "reject", "undo"]
+_KINDS, _ACTIONS = get_args(Kind), get_args(Action)
+
+
+class Topic(NamedTuple):
+    """What is decided on: a word's key, or a source string in one context."""
+
+    kind: Kind
+    subject: str
+    context: str = ""
+
+    @classmethod
+    def of_string(cls, text: str, context: str = "") -> "Topic":
+        return cls("sentence", nfc(text).strip(), context)
+
+
+class Decision(NamedTuple):
+    """One line of the log. Lines are only ever added, so undoing is a line too."""
+
+    kind: Kind
+    subject: str
+    action: Action
+    text: str = ""
+    """The word as written, its replacement, or the translation that is approved or rejected."""
+    context: str = ""
+    note: str = ""
+    reviewer: str = ""
+    at: str = ""
+    local_only: bool = False
+    stamp: int = 0
+    """Names it for good, and puts it in order among those made in other clones."""
+    undoes: int = 0
+    """The stamp of the decision that it takes back."""
+    follows: int = 0
+    """The stamp of the last decision on its topic that the reviewer knew of."""
+
+    @property
+    def topic(self) -> Topic:
+        return Topic(self.kind, self.subject, self.context)
+
+    def __str__(self) -> str:
+        did = {
+            "approve": f"approved “{self.text}”",
+            "name": f"marked “{self.text}” as a name",
+            "replace": f"replaced “{self.subject}” with “{self.text}”",
+            "reject": f"rejected “{self.text}”",
+            "undo": f"undid a decision on “{self.subject}”",
+        }[self.action]
+        return f"{self.reviewer} {did} on {self.at[:10]}"
+
+
+class Conflict(InputError):
+    """Someone decided the same thing since the reviewer last looked. Nothing was saved."""
+
+    def __init__(self, theirs: Sequence[Decision]) -> None:
+        self.theirs = theirs
+        super().__init__(f"Already decided: {'; '.join(map(str, theirs))}. Nothing was saved.")
+
+
+class Decisions:
+    def __init__(
+        self,
+        folder: Folder | None,
+        word_key: Callable[[str], str],
+        on_change: Callable[[set[Topic]], None],
+    ) -> None:
+        self._folder, self._word_key, self._on_change = folder, word_key, on_change
+        self.log: list[Decision] = []
+        """The oldest first. People know a decision by its place here, counted from 1."""
+        self._numbers: dict[Decision, int] = {}
+        self._history: dict[Topic, list[Decision]] = {}
+        self._journal = Journal(folder, "decisions", self._parse, self._take, durable=True)
+        self.refresh = self._journal.refresh
+
+    def number(self, decision: Decision) -> int:
+        return self._numbers[decision]
+
+    def history(self, topic: Topic) -> Sequence[Decision]:
+        return self._history.get(topic, ())
+
+    def seen(self, topic: Topic) -> int:
+        """What a reviewer who looks now must quote when they decide."""
+        history = self.history(topic)
+        return self.number(history[-1]) if history else 0
+
+    def standing(self, topic: Topic) -> list[Decision]:
+        """Those that have not been undone, the oldest first."""
+        history = self.history(topic)
+        undone = {decision.undoes for decision in history}
+        return [one for one in history if one.action != "undo" and one.stamp not in undone]
+
+    def rivals(self, topic: Topic) -> list[Decision]:
+        """After a merge: decisions that differ, each made in ignorance of the other."""
+        if len(standing := self.standing(topic)) < 2:
+            return []
+        *earlier, last = standing
+        unseen = [one for one in earlier if one.stamp > last.follows]
+        others = [one for one in unseen if (one.action, one.text) != (last.action, last.text)]
+        return [*others, last] if others else []
+
+    def decide(self, proposals: Sequence[Decision]) -> list[Decision]:
+        """Saves all of them or none. Each must follow the last decision on its topic."""
+        now = datetime.now(UTC).isoformat(timespec="seconds")
+        with self._folder.locked() if self._folder else nullcontext():
+            self.refresh()
+            latest = ((one, self.history(one.topic)[-1:]) for one in proposals)
+            theirs = [old for new, last in latest for old in last if old.stamp != new.follows]
+            if theirs:
+                raise Conflict(theirs)
+            saved = [one._replace(at=now, stamp=self._journal.stamp()) for one in proposals]
+            self._journal.write([_row(one) for one in saved])
+        return saved
+
+    def restore(self, decisions: Iterable[Decision]) -> int:
+        """Adds decisions that were made elsewhere, as they are. Gives how many were new."""
+        self.refresh()
+        known = {(one.stamp, one.at) for one in self.log}
+        new = [_row(one) for one in decisions if (one.stamp, one.at) not in known]
+        self._journal.note(new)
+        return len(new)
+
+    def _take(self, decisions: list[Decision], anew: bool) -> None:
+        topics = {one.topic for one in decisions}
+        news = sorted({one for one in decisions if anew or one not in self._numbers}, key=_order)
+        if anew or (news and self.log and _order(news[0]) < _order(self.log[-1])):
+            topics.update(self._history if anew else ())
+            news = sorted([*news, *(() if anew else self.log)], key=_order)
+            self.log, self._numbers, self._history = [], {}, {}
+        for decision in news:
+            self.log.append(decision)
+            self._numbers[decision] = len(self.log)
+            self._history.setdefault(decision.topic, []).append(decision)
+        self._on_change(topics)
+
+    def _parse(self, row: Row) -> Decision:
+        if row["kind"] not in _KINDS or row["action"] not in _ACTIONS:
+            raise ValueError
+        subject = text_of(row, "subject")
+        return Decision(
+            row["kind"],
+            # A decision on a word must outlast a change in the pack's rules of spelling.
+            self._word_key(subject) if row["kind"] == "word" else subject,
+            row["action"],
+            text_of(row, "text"),
+            text_of(row, "context"),
+            text_of(row, "note"),
+            text_of(row, "reviewer"),
+            text_of(row, "at"),
+            bool(row.get("local_only")),
+            int(row["stamp"]),
+            int(row.get("undoes", 0)),
+            int(row.get("follows", 0)),
+        )
+
+
+def _row(decision: Decision) -> Row:
+    return decision._asdict()
+
+
+def _order(decision: Decision) -> tuple[int, Decision]:
+    return decision.stamp, decision

@@ -1,0 +1,79 @@
+"""The latest machine draft of each sentence."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from fstgate.facts.changes import Changes
+from fstgate.facts.folder import Folder
+from fstgate.facts.journal import Journal, Row, text_of
+from fstgate.messages.problems import Kind, Problem
+from fstgate.pipeline.result import Draft, Source
+
+
+class Stored(NamedTuple):
+    draft: Draft
+    method: str = ""
+    """Stands for the models, prompts and resources that made it. Empty if they are not known."""
+    local_only: bool = False
+    stamp: int = 0
+    """0 until it is stored."""
+
+
+class Drafts:
+    def __init__(self, folder: Folder | None, changes: Changes) -> None:
+        self._changes = changes
+        self._latest: dict[Source, Stored] = {}
+        self._journal = Journal(folder, "drafts", _parse, self._take)
+        self.refresh, self.flush = self._journal.refresh, self._journal.flush
+
+    def get(self, sentence: Source) -> Stored | None:
+        return self._latest.get(sentence)
+
+    def put(self, drafts: Iterable[tuple[Source, Stored]]) -> None:
+        self._journal.note(
+            [
+                _row(sentence, new, self._journal.stamp())
+                for sentence, new in dict(drafts).items()
+                if (old := self.get(sentence)) is None or old[:3] != new[:3]
+            ]
+        )
+
+    def _take(self, drafts: list[tuple[Source, Stored]], anew: bool) -> None:
+        if anew:
+            self._latest, self._changes.everything = {}, True
+        for sentence, new in drafts:
+            if (old := self._latest.get(sentence)) is None or old.stamp < new.stamp:
+                self._latest[sentence] = new
+                self._changes.sources.add(sentence.text)
+
+
+def _row(sentence: Source, stored: Stored, stamp: int) -> Row:
+    draft = stored.draft
+    return {
+        "source": sentence.text,
+        "context": sentence.context,
+        "exclude": sentence.exclude,
+        **draft._asdict(),
+        "first": "" if draft.first == draft.text else [draft.first],
+        "slips": [[slip.kind, slip.message, slip.place] for slip in draft.slips],
+        "method": stored.method,
+        "local_only": stored.local_only,
+        "stamp": stamp,
+    }
+
+
+def _parse(row: Row) -> tuple[Source, Stored]:
+    text = text_of(row, "text")
+    draft = Draft(
+        text,
+        text_of(row, "model"),
+        # In a list, since an empty first answer is not the same as none that differs.
+        "".join(row.get("first") or [text]),
+        int(row.get("attempts", 0)),
+        tuple(Problem(Kind(kind), message, place) for kind, message, place in row.get("slips", ())),
+        bool(row.get("constrained")),
+        tuple(row.get("doubts", ())),
+        bool(row.get("cut_short")),
+    )
+    source = Source(text_of(row, "source"), text_of(row, "context"), tuple(row.get("exclude", ())))
+    return source, Stored(draft, text_of(row, "method"), bool(row.get("local_only")), row["stamp"])

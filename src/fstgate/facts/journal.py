@@ -1,0 +1,238 @@
+"""Facts as lines of JSON. Lines are only added and each has a stamp, so any merge is sound."""
+
+import codecs
+import json
+import logging
+import os
+import time
+import zlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from fstgate.errors import InputError, SetupError
+from fstgate.facts.folder import Folder, Unwritable
+from fstgate.files.write import write_atomic
+
+log = logging.getLogger("fstgate")
+
+FORMAT = 2
+"""Format 1 was a database, which `upgrade` reads."""
+_HEADER = b'{"format": %d}\n' % FORMAT
+# Where a merge tool has left its marks, both sides count all the same.
+_CONFLICT_MARKS = (b"<<<<<<<", b"|||||||", b"=======", b">>>>>>>")
+_PAUSE_AFTER_FAILURE = 30.0
+_encode = json.JSONEncoder(ensure_ascii=False).encode
+
+Row = Mapping[str, Any]
+T = TypeVar("T")
+
+
+class _File:
+    """One file, and how much of it has been read."""
+
+    def __init__(self, path: Path, *, durable: bool) -> None:
+        self.path, self._durable = path, durable
+        self.forget()
+
+    def forget(self) -> None:
+        self._state: tuple[int, ...] | None = None
+        self._read = self._checksum = self._lines = 0
+
+    def new_lines(self) -> list[tuple[int, bytes]] | None:
+        """Each with its number. None if what was read before has changed, as in a merge."""
+        if (state := self._stat()) == self._state:
+            return []
+        data = self.path.read_bytes() if state else b""
+        if zlib.crc32(memoryview(data)[: self._read]) != self._checksum:
+            return None
+        new = data[self._read :]
+        last = new.rpartition(b"\n")[2]
+        if not (self._durable or _is_json(last)):  # it is still being written, or never will be
+            new = new.removesuffix(last)
+        lines = list(enumerate(new.removeprefix(codecs.BOM_UTF8).split(b"\n"), self._lines + 1))
+        self._advance(new, state)
+        return lines
+
+    def append(self, lines: bytes) -> None:
+        """Hold the folder's lock, and read all the news first."""
+        self.path.parent.mkdir(mode=0o700, exist_ok=True)
+        with os.fdopen(os.open(self.path, os.O_RDWR | os.O_CREAT, 0o600), "r+b", 0) as file:
+            file.seek(max(self._read - 1, 0))
+            opening = {b"": _HEADER, b"\n": b""}.get(file.read(min(self._read, 1)), b"\n")
+            if not self._durable:
+                self._add(file.fileno(), opening + lines)
+        if self._durable:  # all of the lines or none, whatever happens to the machine
+            write_atomic(self.path, self.path.read_bytes() + opening + lines)
+            _sync(self.path.parent)
+        self._advance(opening + lines, self._stat())
+
+    def _add(self, descriptor: int, data: bytes) -> None:
+        os.ftruncate(descriptor, self._read)  # half a line, from a writer that was killed
+        rest = memoryview(data)
+        try:
+            while rest:
+                rest = rest[os.write(descriptor, rest) :]
+        except OSError:
+            os.ftruncate(descriptor, self._read)
+            raise
+
+    def _advance(self, data: bytes, state: tuple[int, ...]) -> None:
+        self._state, self._checksum = state, zlib.crc32(data, self._checksum)
+        self._read += len(data)
+        self._lines += data.count(b"\n")
+
+    def _stat(self) -> tuple[int, ...]:
+        try:
+            status = self.path.stat()
+        except (FileNotFoundError, NotADirectoryError):
+            return ()
+        return status.st_ino, status.st_size, status.st_mtime_ns
+
+
+class Journal(Generic[T]):
+    """One kind of fact, in two files: one to commit, and one for what is `local_only`.
+
+    `take` is given what is new, and whether that replaces all that it was given before. With no
+    folder, nothing is stored.
+    """
+
+    def __init__(
+        self,
+        folder: Folder | None,
+        name: str,
+        parse: Callable[[Row], T],
+        take: Callable[[list[T], bool], None],
+        *,
+        durable: bool = False,
+    ) -> None:
+        self._folder, self._parse, self._take = folder, parse, take
+        self._files = {
+            local: _File(folder.file(name, local=local), durable=durable)
+            for local in (False, True)
+            if folder
+        }
+        self._waiting: list[Row] = []
+        self._latest, self._anew, self._paused_until = 0, False, 0.0
+
+    def stamp(self) -> int:
+        """Microseconds, but later than all that is known, whatever the clocks of a team say."""
+        self._latest = max(self._latest + 1, time.time_ns() // 1000)
+        return self._latest
+
+    def refresh(self) -> None:
+        """Takes in what any process, or git, has written since."""
+        try:
+            facts = self._news()
+            if facts is None:
+                self._start_again()
+                facts = self._news() or []
+        except SetupError:
+            self._start_again()
+            raise
+        if self._anew:
+            facts += map(self._parse, self._waiting)
+        if facts or self._anew:
+            self._take(facts, self._anew)
+            self._anew = False
+
+    def write(self, rows: Sequence[Row]) -> None:
+        """Stores the rows, and only then lets them count. Raises Unwritable."""
+        self._store(rows)
+        self._take(list(map(self._parse, rows)), False)
+
+    def note(self, rows: Sequence[Row]) -> None:
+        """The rows count at once. If they cannot be stored, they wait for a later try."""
+        if rows:
+            self._take(list(map(self._parse, rows)), False)
+            self._waiting += rows
+            if time.monotonic() >= self._paused_until:
+                self.flush()
+
+    def flush(self) -> None:
+        try:
+            self._store(self._waiting)
+        except Unwritable as error:
+            if not self._paused_until:
+                log.warning("%s Until then, nothing new is queued for review.", error)
+            self._paused_until = time.monotonic() + _PAUSE_AFTER_FAILURE
+        else:
+            self._waiting, self._paused_until = [], 0.0
+
+    def _store(self, rows: Sequence[Row]) -> None:
+        if not (self._folder and rows):
+            return
+        with self._folder.locked():
+            self.refresh()
+            for local, file in self._files.items():
+                own = (row for row in rows if bool(row.get("local_only")) == local)
+                if lines := "".join(_line(row) for row in own):
+                    try:
+                        file.append(lines.encode("utf-8", "backslashreplace"))
+                    except InputError as error:
+                        raise Unwritable(str(error)) from None
+
+    def _start_again(self) -> None:
+        self._anew = True
+        for file in self._files.values():
+            file.forget()
+
+    def _news(self) -> list[T] | None:
+        facts: list[T] = []
+        for file in self._files.values():
+            try:
+                lines = file.new_lines()
+            except OSError as error:
+                raise SetupError(f"Cannot read {file.path}: {error.strerror}.") from None
+            if lines is None:
+                return None
+            facts += self._facts(file.path, lines)
+        return facts
+
+    def _facts(self, path: Path, lines: list[tuple[int, bytes]]) -> Iterator[T]:
+        for number, line in lines:
+            if not line.strip() or line.startswith(_CONFLICT_MARKS):
+                continue
+            try:
+                row = json.loads(line.decode())
+                if "format" not in row:
+                    self._latest = max(self._latest, row["stamp"])
+                    yield self._parse(row)
+                elif row["format"] > FORMAT:
+                    raise SetupError(
+                        f"{path} was written by a newer fstgate (format {row['format']}; this one "
+                        f"reads {FORMAT}). Upgrade fstgate. The file was left as it is."
+                    )
+            except (ValueError, TypeError, KeyError, RecursionError):
+                raise SetupError(
+                    f"{path}, line {number} is damaged. The file was left as it is: mend that "
+                    "line, or restore the file from git or a backup."
+                ) from None
+
+
+def text_of(row: Row, name: str) -> str:
+    """A field of text, which a line leaves out when it is empty."""
+    if not isinstance(value := row.get(name, ""), str):
+        raise TypeError(name)
+    return value
+
+
+def _line(row: Row) -> str:
+    return _encode({name: value for name, value in row.items() if value}) + "\n"
+
+
+def _is_json(line: bytes) -> bool:
+    try:
+        return bool(json.loads(line))
+    except ValueError:
+        return False
+
+
+def _sync(folder: Path) -> None:
+    """A rename outlives a power cut only once its folder is on disk."""
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

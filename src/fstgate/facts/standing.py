@@ -1,0 +1,144 @@
+"""What the log of decisions comes to. The gate and the examples are kept in step with it."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from fstgate.facts.changes import ANY_APPROVAL, Changes
+from fstgate.facts.decisions import Decision, Decisions, Topic
+from fstgate.facts.folder import Folder
+from fstgate.gate import Gate
+from fstgate.gate.vouched import APPROVED, NAME
+from fstgate.language.orthography import skeleton
+from fstgate.language.tokens import is_word
+from fstgate.retrieval.entries import Entry
+from fstgate.retrieval.memory import Memory, source_key
+
+_IN_A_SENTENCE = "memory"
+_ORIGINS = {"approve": APPROVED, "name": NAME}
+_WORDS_REMEMBERED = 200_000
+
+
+class Ruling(NamedTuple):
+    """What stands decided for one source in one context."""
+
+    last: Decision
+    approved: Decision | None
+    rejected: tuple[Decision, ...]
+    rivals: tuple[Decision, ...]
+    """Decisions that a merge has brought together, and that someone must choose between."""
+
+
+class Standing:
+    def __init__(self, folder: Folder | None, gate: Gate, memory: Memory, changes: Changes) -> None:
+        self.gate, self._memory, self._changes = gate, memory, changes
+        self.decisions = Decisions(folder, gate.vouched.key, self._apply)
+        self.words: dict[str, Decision] = {}
+        """By key, the decision that stands on each word."""
+        self.disputed_words: set[str] = set()
+        self._rulings: dict[str, dict[Topic, Ruling]] = {}
+        """By `source_key`. A source stays here after its decisions are undone."""
+        self._local: set[Topic] = set()
+        self._in_sentences: Counter[str] = Counter()
+        key = gate.pack.orthography.key
+        self._bare_word = lru_cache(_WORDS_REMEMBERED)(lambda word: skeleton(key(word)))
+
+    @property
+    def local_only(self) -> bool:
+        """Whether a decision stands that must stay on this machine."""
+        return bool(self._local)
+
+    def rulings(self, source: str) -> Collection[Ruling]:
+        """Those on a source in any context, and on sources that differ only in case or the like."""
+        return self._rulings.get(source_key(source), {}).values() if self._rulings else ()
+
+    def was_decided(self, source: str) -> bool:
+        return bool(self._rulings) and source_key(source) in self._rulings
+
+    def approvals(self) -> list[Decision]:
+        rulings = (one for each in self._rulings.values() for one in each.values())
+        return sorted((one.approved for one in rulings if one.approved), key=lambda one: one.stamp)
+
+    def rules_out(self, word: str, *, since: int = 0) -> bool:
+        """Whether a word has been rejected or replaced, later than the stamp `since`."""
+        key = self.gate.vouched.key(word)
+        return key in self.gate.vouched.replacements and self.words[key].stamp > since
+
+    def bare(self, text: str) -> str:
+        """Without case, accents, hyphens or spaces."""
+        return "".join(map(self._bare_word, text.split()))
+
+    def letters(self, text: str) -> str:
+        """Equal for two texts that differ only in script, spelling marks and punctuation."""
+        words = filter(is_word, self.gate.tokenizer.tokens(text))
+        return self.bare(" ".join(map(self.gate.pack.standard, words)))
+
+    def _apply(self, topics: set[Topic]) -> None:
+        words = {topic.subject for topic in topics if topic.kind == "word"}
+        # In order, as the memory shows the latest of a source's approvals.
+        for topic in sorted(topics, key=self.decisions.seen):
+            standing = self.decisions.standing(topic)
+            is_local = any(one.local_only for one in standing)
+            (self._local.add if is_local else self._local.discard)(topic)
+            if topic.kind == "sentence":
+                words |= self._apply_sentence(topic, standing)
+        for key in words:
+            self._apply_word(key)
+        self._changes.words |= words
+
+    def _apply_word(self, key: str) -> None:
+        topic = Topic("word", key)
+        origin = _IN_A_SENTENCE if self._in_sentences[key] else None
+        replacement = None
+        self.words.pop(key, None)
+        self.disputed_words.discard(key)
+        for decision in self.decisions.standing(topic)[-1:]:
+            self.words[key], origin = decision, _ORIGINS.get(decision.action)
+            replacement = {"replace": decision.text, "reject": ""}.get(decision.action)
+            if self.decisions.rivals(topic):
+                self.disputed_words.add(key)
+                origin, replacement = None, ""
+        self.gate.vouched.review(key, origin, replacement)
+
+    def _apply_sentence(self, topic: Topic, standing: list[Decision]) -> set[str]:
+        """Gives the words that it now vouches for, or no longer does."""
+        rulings = self._rulings.setdefault(source_key(topic.subject), {})
+        gone = _entries(rulings.pop(topic, None))
+        if standing:
+            rulings[topic] = _ruling(standing, self.decisions.rivals(topic))
+        come = _entries(rulings.get(topic))
+        for entry in gone:
+            self._memory.remove(entry)
+        self._memory.add(come)
+        before, after = self._own_words(gone), self._own_words(come)
+        self._in_sentences.subtract(before)
+        self._in_sentences.update(after)
+        self._changes.sources |= {topic.subject, ANY_APPROVAL}
+        return before ^ after
+
+    def _own_words(self, entries: Iterable[Entry]) -> set[str]:
+        """A word copied from the source is no evidence of a word in the target language."""
+        tokens, keys = self.gate.tokenizer.tokens, set[str]()
+        for entry in entries:
+            own = set(tokens(entry.target.lower())).difference(tokens(entry.source.lower()))
+            keys.update(map(self.gate.vouched.key, filter(is_word, own)))
+        return keys
+
+
+def _ruling(standing: list[Decision], rivals: list[Decision]) -> Ruling:
+    approved: Decision | None = None
+    rejected: list[Decision] = []
+    for decision in standing:
+        if decision.action == "approve":
+            approved = decision
+        else:
+            approved = None if approved and approved.text == decision.text else approved
+            rejected.append(decision)
+    rejected = [one for one in rejected if not approved or one.text != approved.text]
+    return Ruling(standing[-1], None if rivals else approved, tuple(rejected), tuple(rivals))
+
+
+def _entries(ruling: Ruling | None) -> list[Entry]:
+    one = ruling and ruling.approved
+    return [Entry(one.subject, one.text, place=f"review {one.stamp}")] if one else []

@@ -1,0 +1,71 @@
+"""A project together with its facts, for as long as the user's files stay as they are."""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from stat import S_ISREG
+from typing import TYPE_CHECKING
+
+from fstgate.checks import Checker
+from fstgate.pipeline.result import Result, Source
+from fstgate.project.project import Project
+from fstgate.project.reviewing import open_facts
+from fstgate.project.settings import Settings
+from fstgate.results.derive import Deriver
+from fstgate.results.memo import Memo
+from fstgate.results.people import People
+
+if TYPE_CHECKING:
+    from fstgate.results.run import Runner
+    from fstgate.review.queue import Queue
+
+
+class Workspace:
+    def __init__(self, settings: Settings, root: Path, *, blind: bool) -> None:
+        """`root` is the project's folder."""
+        files = (*settings.glossary, *settings.dictionary, *settings.memory)
+        self._as_read = {one.path.absolute(): _state(one.path) for one in files}
+        self.project = project = Project(settings, blind=blind)
+        self.facts = open_facts(project, root)
+        self.checker = Checker(project.gate, project.lexicon.glossary)
+        people = People(self.checker, project.lexicon.memory, self.facts, blind)
+        self.deriver = Deriver(people, project.script, None if settings.model else self._offline)
+        self.stored_only = replace(self.deriver, offline=None)
+        self._memo = Memo(self.deriver)
+
+    def is_outdated(self) -> bool:
+        """Whether a glossary, dictionary or memory has been saved since it was read."""
+        return any(_state(path) not in (old, None) for path, old in self._as_read.items())
+
+    @cached_property
+    def runner(self) -> "Runner":
+        from fstgate.results.run import Runner
+
+        return Runner(self.deriver, self._memo, self.project.drafters.method)
+
+    @cached_property
+    def queue(self) -> "Queue":
+        from fstgate.review.queue import Queue
+
+        return Queue(self.facts, self._memo)
+
+    def local_only(self) -> list[str]:
+        """The names of all the data in use that must stay on this machine."""
+        decided = ["A decision made on local_only text"] * self.facts.standing.local_only
+        return self.facts.local_data or decided
+
+    def close(self) -> None:
+        self.facts.flush()
+        self.project.close()
+
+    def _offline(self, sentence: Source) -> Result:
+        return self.project.drafters.offline.translate(sentence)
+
+
+def _state(path: Path) -> tuple[int, ...] | None:
+    """None for a file that could not be read again, such as a pipe."""
+    with suppress(OSError):
+        if S_ISREG((status := path.stat()).st_mode):
+            return status.st_ino, status.st_size, status.st_mtime_ns
+    return None

@@ -1,0 +1,159 @@
+"""What people have said of a text: in review, by hand in a file, or in the user's resources."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from fstgate.checks import Author, Checker, Text
+from fstgate.facts.decisions import Decision
+from fstgate.facts.facts import Facts
+from fstgate.facts.standing import Ruling
+from fstgate.facts.strings import Listing
+from fstgate.gate import Checked, Gate, Word
+from fstgate.gate.vouched import APPROVED, NAME
+from fstgate.language.orthography import nfc
+from fstgate.messages.problems import Kind, Problem
+from fstgate.pipeline.result import Result, Source
+from fstgate.results.parts import LONGEST_SOURCE
+from fstgate.retrieval.entries import Entry
+from fstgate.retrieval.memory import Memory, with_ending
+
+REJECTED = Problem(Kind.REJECTED, "a reviewer rejected this translation")
+BY_HAND = "person"
+
+
+class Said(NamedTuple):
+    result: Result | None = None
+    """None where it takes a machine's draft."""
+    objection: Problem | None = None
+    rejected: tuple[str, ...] = ()
+    """The translations that reviewers have rejected."""
+
+
+_NOTHING = Said()
+
+
+@dataclass(frozen=True)
+class People:
+    checker: Checker
+    memory: Memory
+    facts: Facts
+    blind: bool
+
+    def said(self, sources: Sequence[Source], *, whole: bool) -> list[Said]:
+        """The sources have no space around them. The gate is far quicker on many at once."""
+        rulings = [self.facts.ruling(source, whole=whole) for source in sources]
+        by_hand = [self._by_hand(source) if whole else None for source in sources]
+        approvals, written = {}, {}
+        for source, ruling, line in zip(sources, rulings, by_hand, strict=True):
+            # Of two people's texts, the later stands.
+            if ruling and ruling.approved and (not line or line.stamp < ruling.approved.stamp):
+                approvals[source] = ruling.approved
+            elif line:
+                written[source] = line
+        results = self._approved(approvals) | self._written(written)
+        results |= self._in_resources([one for one in sources if one not in results])
+        return [
+            self._under(ruling, results.get(source), written.get(source))
+            if ruling or source in results
+            else _NOTHING
+            for source, ruling in zip(sources, rulings, strict=True)
+        ]
+
+    def _under(self, ruling: Ruling | None, result: Result | None, line: Listing | None) -> Said:
+        if ruling is None:
+            return Said(result)
+        rejected = tuple(one.text for one in ruling.rejected)
+        if ruling.rivals:
+            choice = f"reviewers disagree: {'; '.join(map(str, ruling.rivals))}"
+            return Said(result, Problem(Kind.REJECTED, choice), rejected)
+        if result is None:  # no machine's draft of a rejected string is released unread
+            return Said(None, REJECTED if rejected else None, rejected)
+        letters = self.facts.standing.letters
+        again = not result.approved and not set(map(letters, rejected)).isdisjoint(
+            map(letters, (result.draft, result.text))
+        )
+        later = line and any(one.stamp > line.stamp for one in ruling.rejected)
+        return Said(result, REJECTED if again or later else None, rejected)
+
+    def _by_hand(self, source: Source) -> Listing | None:
+        """A person's text is the string's own only if no target says otherwise."""
+        lines = self.facts.strings.in_files(source.text, source.context)
+        if not lines or not lines[0].by_hand or len({one.by_hand for one in lines}) > 1:
+            return None
+        return max(lines, key=lambda line: line.stamp)
+
+    def _approved(self, approvals: dict[Source, Decision]) -> dict[Source, Result]:
+        texts = [
+            Text(
+                with_ending(Entry(one.subject, one.text), source.text), source.text, Author.REVIEWER
+            )
+            for source, one in approvals.items()
+        ]
+        results = {}
+        gated = self.checker.check_each(texts, suggest=False) if texts else ()
+        for (source, one), text, checked in zip(approvals.items(), texts, gated, strict=True):
+            # An approval of a source in another case does not fit if its placeholders differ.
+            if not checked.problems or one.subject == nfc(source.text):
+                checked = as_approved(self.facts, source.text, checked, since=one.stamp)
+                results[source] = Result(
+                    source.text,
+                    checked,
+                    "memory",
+                    draft=text.text,
+                    approved=True,
+                    local_only=one.local_only,
+                )
+        return results
+
+    def _written(self, lines: dict[Source, Listing]) -> dict[Source, Result]:
+        texts = [Text(line.by_hand, source.text, Author.EDITOR) for source, line in lines.items()]
+        gated = self.checker.check_each(texts, suggest=False) if texts else ()
+        results, lists = {}, self.checker.gate.source.lists
+        for (source, line), checked in zip(lines.items(), gated, strict=True):
+            # A target may have begun as a copy of its source.
+            if not any(lists(word.text.lower()) for word in checked.rejected):
+                checked = as_approved(self.facts, source.text, checked, since=0)
+            results[source] = Result(
+                source.text, checked, BY_HAND, draft=line.by_hand, local_only=line.local_only
+            )
+        return results
+
+    def _in_resources(self, sources: Sequence[Source]) -> dict[Source, Result]:
+        stores = [("memory", self.memory.as_loaded()), ("glossary", self.checker.glossary.whole)]
+        wanted = [source for source in sources if 0 < len(source.text) <= LONGEST_SOURCE]
+        results: dict[Source, Result] = {}
+        for origin, store in stores[1:] if self.blind else stores:
+            found = {
+                source: Text(text, source.text, Author.RESOURCE)
+                for source in wanted
+                if source not in results and (text := store.find(source.text))
+            }
+            gated = self.checker.check_each(found.values(), repair=True, suggest=False)
+            for (source, one), checked in zip(found.items(), gated if found else (), strict=True):
+                if not checked.problems:
+                    results[source] = Result(source.text, checked, origin, draft=one.text)
+        return results
+
+
+def as_approved(
+    facts: Facts, source: str, checked: Checked, *, since: int | None = None
+) -> Checked:
+    """A text on a person's word: nothing is changed, and only what is ruled out `since` fails."""
+    if not checked.rejected:
+        return checked
+    standing = facts.standing
+    words = [
+        word
+        if word.status != "rejected"
+        or (since is not None and standing.rules_out(word.form or word.text, since=since))
+        else _vouched(word, source, standing.gate)
+        for word in checked.words
+    ]
+    return replace(checked, words=words)
+
+
+def _vouched(word: Word, source: str, gate: Gate) -> Word:
+    if word.text.lower() in gate.source.words(source):
+        return Word(word.text, "exempt", note=NAME)
+    return Word(word.text, "vouched", note=APPROVED, form=gate.pack.standard(word.text))

@@ -1,0 +1,162 @@
+"""The project's strings as a reviewer sees them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from fstgate.errors import InputError
+from fstgate.facts.decisions import Decision, Topic
+from fstgate.facts.facts import Facts
+from fstgate.gate import Checked, Word
+from fstgate.messages.problems import Kind
+from fstgate.pipeline.result import Result, Source
+from fstgate.results.memo import Memo
+from fstgate.results.people import BY_HAND
+from fstgate.retrieval.memory import source_key
+
+State = Literal["held", "valid", "approved", "rejected"]
+STATES: tuple[State, ...] = ("held", "valid", "approved", "rejected")
+_NO_TEXT = Checked((), ("",))
+
+
+class Item(NamedTuple):
+    number: int
+    source: Source
+    result: Result
+    state: State
+    """A string with no draft is held."""
+    local_only: bool
+
+    @property
+    def topic(self) -> Topic:
+        return Topic.of_string(self.source.text, self.source.context)
+
+    @property
+    def text(self) -> str:
+        return self.result.text
+
+    @property
+    def checked(self) -> Checked:
+        return self.result.checked or _NO_TEXT
+
+
+@dataclass
+class HeldWord:
+    key: str
+    word: Word
+    items: list[Item] = field(default_factory=list)
+    """The strings that it holds back."""
+    releases: int = 0
+    """How many of them wait for nothing else."""
+
+
+class Queue:
+    def __init__(self, facts: Facts, memo: Memo) -> None:
+        self.facts, self._memo = facts, memo
+        self.decisions, self.standing = facts.decisions, facts.standing
+        self.gate = facts.standing.gate
+        self._items: dict[int, Item] = {}
+
+    def items(self, state: State | None = None, search: str = "") -> list[Item]:
+        """In the order in which they came. A search ignores case, accents, hyphens and spaces."""
+        with self.facts.lock:
+            items = [item for item in self._current().values() if state in (None, item.state)]
+            if wanted := self._needle(search):
+                return [item for item in items if wanted in self._searchable(item)]
+            return items
+
+    def item(self, number: int) -> Item:
+        with self.facts.lock:
+            if item := self._current().get(number):
+                return item
+        raise InputError(f"There is no sentence {number} in the queue.")
+
+    def words(self, search: str = "") -> list[HeldWord]:
+        """The words that await a decision, those that hold back the most first."""
+        found: dict[str, HeldWord] = {}
+        for item in self.items("held"):
+            own = {self.gate.vouched.key(word.text): word for word in item.checked.rejected}
+            for key, word in own.items():
+                if self._is_open(key, word):
+                    held = found.setdefault(key, HeldWord(key, word))
+                    held.items.append(item)
+                    held.releases += len(own) == 1 and not item.checked.problems
+                    if word.text.islower():  # a capital may only have started a sentence
+                        held.word = word
+        wanted = self._needle(search)
+        words = [held for held in found.values() if wanted in self.standing.bare(held.key)]
+        return sorted(words, key=lambda held: (-len(held.items), -held.releases, held.key))
+
+    def history(self, search: str = "") -> list[Decision]:
+        """The latest first."""
+        self.facts.refresh(decisions_only=True)
+        wanted, bare = self._needle(search), self.standing.bare
+        return [
+            one
+            for one in self.decisions.log[::-1]
+            if not wanted or wanted in bare("\0".join((one.subject, one.text, one.reviewer)))
+        ]
+
+    def commit(self, proposals: Sequence[Decision]) -> tuple[list[Decision], int]:
+        """Saves them all, or raises Conflict. Also gives how many held strings were released."""
+        with self.facts.lock:
+            before = self._current()
+            private = [item for item in before.values() if item.local_only]
+            marked = [self._marked(proposal, private) for proposal in proposals]
+            saved = self.decisions.decide(marked) if marked else []
+            held = {item.source for item in before.values() if item.state == "held"}
+            free = (one for one in self._current().values() if one.state in ("valid", "approved"))
+            return saved, sum(item.source in held for item in free)
+
+    def _marked(self, proposal: Decision, private: Sequence[Item]) -> Decision:
+        """A decision on local_only text is local_only. An undo has the mark of what it undoes."""
+        if proposal.action == "undo":
+            return proposal
+        if self.facts.local_only:
+            return proposal._replace(local_only=True)
+        if proposal.kind == "word":
+            word = self.standing.bare(proposal.subject)
+            local = any(word in self._memo.letters(item.source) for item in private)
+        else:
+            local = any(
+                source_key(proposal.subject) == source_key(one.source.text) for one in private
+            )
+        return proposal._replace(local_only=local)
+
+    def _is_open(self, key: str, word: Word) -> bool:
+        """Undecided, disputed, or replaced by a word that does not pass in its turn."""
+        decision = self.standing.words.get(key)
+        if decision is None or key in self.standing.disputed_words:
+            return True
+        return decision.action != "reject" and not word.suggestions
+
+    def _current(self) -> dict[int, Item]:
+        self.facts.refresh()
+        listed = self.facts.strings.listed()
+        items = {}
+        for (number, source, local), derived in zip(
+            listed, self._memo.values([one.source for one in listed]), strict=True
+        ):
+            item, result = self._items.get(number), derived.result
+            if item and item.result is result and item.source is source:
+                items[number] = item
+            elif result.origin != "copied":
+                state = self._state(source, result)
+                items[number] = Item(number, source, result, state, local or result.local_only)
+        self._items = items
+        return items
+
+    def _state(self, source: Source, result: Result) -> State:
+        if result.status == "valid":
+            return "approved" if result.approved or result.origin == BY_HAND else "valid"
+        if any(one.kind is Kind.REJECTED for one in (result.checked or _NO_TEXT).problems):
+            ruling = self.facts.ruling(source, whole=True)
+            return "held" if ruling and ruling.rivals else "rejected"
+        return "held"
+
+    def _needle(self, search: str) -> str:
+        return self.standing.bare("".join(map(self.gate.pack.standard, search.split())))
+
+    def _searchable(self, item: Item) -> str:
+        texts = dict.fromkeys((item.source.text, item.result.draft, item.text, item.source.notes))
+        return self.standing.bare(" \0 ".join(texts))
