@@ -118,7 +118,8 @@ def _other_orders(fits: Fits) -> Iterator[tuple[float, float]]:
         yield shifted[by].sum(), _BY_ONE
         gains = np.concatenate([[0], np.cumsum(shifted[by] - shifted[0])])
         best_stretch = (gains - np.minimum.accumulate(gains)).max()
-        yield shifted[0].sum() + best_stretch, _IN_PART / count
+        if best_stretch > 1:  # else it is the order given, or as good as that
+            yield shifted[0].sum() + best_stretch, _IN_PART / count
 
 
 def gist(source: str, language: SourceLanguage) -> frozenset[str]:
