@@ -13,7 +13,9 @@ from fstgate.pipeline.result import Draft, Source
 class Stored(NamedTuple):
     draft: Draft
     method: str = ""
-    """Stands for the models, prompts and resources that made it. Empty if they are not known."""
+    """Stands for the models and prompts that made it. Empty if they are not known."""
+    resources: str = ""
+    """Stands for the user's files as they then were."""
     local_only: bool = False
     stamp: int = 0
     """0 until it is stored."""
@@ -34,7 +36,7 @@ class Drafts:
             [
                 _row(sentence, new, self._journal.stamp())
                 for sentence, new in dict(drafts).items()
-                if (old := self.get(sentence)) is None or old[:3] != new[:3]
+                if (old := self.get(sentence)) is None or old[:-1] != new[:-1]
             ]
         )
 
@@ -57,6 +59,7 @@ def _row(sentence: Source, stored: Stored, stamp: int) -> Row:
         "first": "" if draft.first == draft.text else [draft.first],
         "slips": [[slip.kind, slip.message, slip.place] for slip in draft.slips],
         "method": stored.method,
+        "resources": stored.resources,
         "local_only": stored.local_only,
         "stamp": stamp,
     }
@@ -76,4 +79,5 @@ def _parse(row: Row) -> tuple[Source, Stored]:
         bool(row.get("cut_short")),
     )
     source = Source(text_of(row, "source"), text_of(row, "context"), tuple(row.get("exclude", ())))
-    return source, Stored(draft, text_of(row, "method"), bool(row.get("local_only")), row["stamp"])
+    made = text_of(row, "method"), text_of(row, "resources")
+    return source, Stored(draft, *made, bool(row.get("local_only")), row["stamp"])

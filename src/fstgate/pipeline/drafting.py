@@ -37,14 +37,16 @@ class ModelDrafter:
     batch_size: int
     concurrency: int
 
-    def draft(self, sentences: Iterable[Source], meter: Meter) -> Iterator[tuple[Source, Outcome]]:
-        """Each sentence with its result, as soon as it has one. RunStopped is raised at the end."""
+    def draft(
+        self, sentences: Iterable[Source], meter: Meter
+    ) -> Iterator[list[tuple[Source, Outcome]]]:
+        """The sentences that are finished, as soon as any are. RunStopped is raised at the end."""
         asker, questions = self._asker(meter), Questions(self.chain, self.prompts)
         tasks = (self._task(one, fetch=not asker.stopped) for one in sentences)
         for ready in asker.rounds(map(questions.next_for, tasks)):
             finished, retries = self._weigh(ready, questions)
             asker.follow_up(retries)
-            yield from finished
+            yield finished
 
     def requests(self, sentences: Iterable[Source]) -> list[Request]:
         """What a run would send first, given the answers already kept."""

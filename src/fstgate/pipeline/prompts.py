@@ -77,7 +77,7 @@ class Prompts:
         """All that is said of one sentence, with its own share of examples and dictionary."""
         item: Item = {"source": task.masked.text}
         optional: Item = {
-            "context": "; ".join(filter(None, (task.sentence.hint, task.sentence.context))),
+            "context": task.sentence.notes,
             "markers": _addresses(task.masked) | task.masked.hints,
             "terms": {term.source: " or ".join(term.targets) for term in task.terms},
             "examples": list(task.examples.values()),

@@ -81,21 +81,15 @@ class Drafters:
             return None
         settings, resources = self._settings, self._resources
         lists = (*resources.glossaries, *resources.dictionaries, *resources.memories)
-        facts = [
-            [
-                (one.model.identity, one.plain)
-                for one in (*self._chain.drafts, *self._chain.retries)
-            ],
+        how = [
+            [(route.model.identity, route.plain) for route in self._chain.routes],
             [self.prompts.retry, self.retries, settings.examples, settings.example_tokens],
-            [
-                settings.online_dictionary,
-                *(sha256(one.path) for one in lists if one.path.is_file()),
-            ],
             # To ask for no cache is to ask for new drafts.
-            "" if settings.cache else os.urandom(8).hex(),
+            [settings.online_dictionary, "" if settings.cache else os.urandom(8).hex()],
         ]
-        name = hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:12]
-        return Method(self.drafter, name, [model.name for model in self.models])
+        files = [sha256(one.path) for one in lists if one.path.is_file()]
+        models = [model.name for model in self.models]
+        return Method(self.drafter, _digest(how), _digest(files) if files else "", models)
 
     @cached_property
     def drafter(self) -> ModelDrafter | None:
@@ -194,3 +188,7 @@ class Drafters:
         dictionary = Dictionary([*words, *lexicon.dictionary.entries], gate.source)
         examples = Memory(phrases, gate.source)
         return OfflineDrafter(gate, lexicon.glossary, dictionary, [lexicon.memory, examples])
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:12]

@@ -1,8 +1,7 @@
 """Has a model draft what needs it, stores the drafts, and gives each string's value."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from fstgate.facts.drafts import Stored
@@ -21,7 +20,9 @@ class Method(NamedTuple):
 
     drafter: ModelDrafter
     name: str
-    """Changes with the models, the prompts and the user's resources."""
+    """Changes with the models and the prompts."""
+    resources: str
+    """Changes with the glossary, dictionary and memory."""
     models: Collection[str]
 
 
@@ -32,6 +33,8 @@ class _Due:
     facts: Facts
     method: Method | None
     unpublished: Collection[tuple[str, str]] = ()
+    """The strings that the targets of this run have no text for."""
+    _inside: dict[tuple[str, str], list[tuple[str, str]]] = field(default_factory=dict)
 
     def __call__(self, derived: Derived) -> list[Source]:
         due = (one for one, checked in derived.unread if self._is_due(one, checked))
@@ -40,27 +43,30 @@ class _Due:
     def _is_due(self, one: Unread, checked: Checked | None) -> bool:
         if self.method is None or one.stored is None or checked is None:
             return self.method is not None
-        draft, outdated = one.stored.draft, one.stored.method != self.method.name
+        stored, draft = one.stored, one.stored.draft
+        other_method = stored.method != self.method.name
+        outdated = other_method or stored.resources != self.method.resources
         if checked.status != "valid":
             return outdated or draft.cut_short or not set(doubts(checked)) <= set(draft.doubts)
         # Another try would waste the decisions that freed it, or change what is published.
         freed = draft.doubts and draft.model in self.method.models
-        return outdated and not freed and not self._is_published(one)
-
-    def _is_published(self, one: Unread) -> bool:
-        if one.stored and not one.stored.stamp:  # it was found in a target just now
-            return True
+        just_found = not stored.stamp
         key = one.source.text, one.source.context
-        return self._is_in_target(key) or key in self._in_longer_strings
+        if not outdated or freed or just_found or self._is_published(key):
+            return False
+        strings = self._file_strings_with(key)
+        return not strings or (other_method and not any(map(self._is_published, strings)))
 
-    def _is_in_target(self, key: tuple[str, str]) -> bool:
-        return len(self.facts.strings.in_files(*key)) > (key in self.unpublished)
+    def _is_published(self, string: tuple[str, str]) -> bool:
+        return len(self.facts.strings.in_files(*string)) > (string in self.unpublished)
 
-    @cached_property
-    def _in_longer_strings(self) -> set[tuple[str, str]]:
-        gate, keys = self.facts.standing.gate, self.facts.strings.file_strings()
-        strings = (Source(*key) for key in keys if self._is_in_target(key))
-        return {(one.text, one.context) for string in strings for one in sentences(string, gate)}
+    def _file_strings_with(self, sentence: tuple[str, str]) -> list[tuple[str, str]]:
+        if not self._inside:
+            for string in self.facts.strings.file_strings():
+                inner = sentences(Source(*string), self.facts.standing.gate)
+                for key in {string, *((one.text, one.context) for one in inner)}:
+                    self._inside.setdefault(key, []).append(string)
+        return self._inside.get(sentence, [])
 
 
 class Runner:
@@ -94,14 +100,15 @@ class Runner:
             ready = {place: derived for place, derived, due in found if not due}
             yield from zip(ready, self._shown(list(ready.values())), strict=True)
         failures: dict[Source, str] = {}
-        drafter = self._method.drafter if self._method and waiting else None
-        for outcomes in ([one] for one in drafter.draft(list(waiting), meter)) if drafter else ():
+        if not (self._method and waiting):
+            return
+        for outcomes in self._method.drafter.draft(list(waiting), meter):
             done = []
             for place in (place for sentence, _ in outcomes for place in waiting.pop(sentence)):
                 lacks[place] -= 1
                 if not lacks[place]:
                     done.append(place)
-            failures |= self._store(outcomes)
+            failures |= self._store(outcomes, self._method)
             with facts.lock:
                 values = self._derive([sources[place] for place in done], remember, failures)
             yield from zip(done, self._shown(values), strict=True)
@@ -151,13 +158,15 @@ class Runner:
                 )
             yield found
 
-    def _store(self, outcomes: Sequence[tuple[Source, Outcome]]) -> dict[Source, str]:
+    def _store(
+        self, outcomes: Sequence[tuple[Source, Outcome]], method: Method
+    ) -> dict[Source, str]:
         """Gives the reason for each sentence that got no draft. An earlier one still stands."""
-        facts, name = self._facts, self._method.name if self._method else ""
+        facts = self._facts
         with facts.lock:
             facts.refresh()
             facts.drafts.put(
-                (sentence, Stored(one, name, facts.local_only))
+                (sentence, Stored(one, method.name, method.resources, facts.local_only))
                 for sentence, one in outcomes
                 if isinstance(one, Draft)
             )
