@@ -23,12 +23,11 @@ from fstgate.llm import (
     TooLong,
     Unavailable,
     chat,
-    read_items,
     traffic,
 )
 from fstgate.llm.outcomes import Kind, read_outcome
 from tests import needs
-from tests.llm.asking import ask, ask_many, request, until
+from tests.llm.asking import ask, ask_many, read_items, request, until
 from tests.standin import FAULTS, Fault, StandIn, always, error, first, replay
 
 # What each fault gives if it never ends.
