@@ -3,6 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
+from sys import intern
 
 from fstgate.formats.catalog import Catalog, Entry, Key
 from fstgate.localize.lists import Shifts
@@ -36,7 +37,7 @@ class Holdings:
         rows: Sequence[Row],
     ) -> None:
         self._source, self._units, self._record = source, units, rows
-        self.today = {key: digest(*unit.texts) for key, unit in units.items()}
+        self.today = {key: intern(digest(*unit.texts)) for key, unit in units.items()}
         """The hash of each source."""
         self.written = {entry.key: entry for entry in (target.entries() if target else ())}
         """What stands under each key, once the lists are in the source's order."""

@@ -85,7 +85,7 @@ def rows(target: Path, written_in: str | None) -> list[Row] | None:
                 owner, source, text, *key = line.split("\t")
                 parts = map(_unquoted if '"' in line else intern, key)
                 text, _, words = text.partition("/")
-                found.append(Row(_OWNERS[owner], source, text, tuple(parts), words))
+                found.append(Row(_OWNERS[owner], intern(source), text, tuple(parts), words))
         except (ValueError, KeyError):
             raise InputError(
                 f"{path}, line {number}: this is no line of a record. After a merge, keep the "

@@ -3,6 +3,7 @@
 import gc
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
@@ -167,7 +168,7 @@ class Run:
                     self.summary.note(str(file.target), use.where, "differs")
 
     def _source(self, use: Use) -> Source:
-        return self._sources.get(use.wanted) or _source(use.wanted, [use.hint], None)
+        return self._sources.get(use.wanted) or _source(use)
 
     def _place(self, file: _File, unfit: Mapping[tuple[str, Wanted], str]) -> None:
         """Tells the queue which strings a target has."""
@@ -184,26 +185,28 @@ class Run:
 
 def _sources(files: Sequence[_File]) -> tuple[dict[Wanted, Source], list[Wanted]]:
     """Each string once, under its first few keys, and those that the translator is asked for."""
-    hints: dict[Wanted, tuple[str, ...]] = {}
-    shipped: dict[Wanted, str | None] = {}
-    asked: dict[Wanted, None] = {}
+    sources: dict[Wanted, Source] = {}
+    repeated: dict[Wanted, list[str]] = {}
     for use in (use for file in files for use in file.uses):
-        wanted = use.wanted
-        known = hints.setdefault(wanted, ())
-        if use.hint and use.hint not in known and len(known) < _KEYS_SHOWN:
-            hints[wanted] = (*known, use.hint)
-        if not shipped.get(wanted) and (use.shipped != "" or wanted not in shipped):
-            shipped[wanted] = use.shipped
-        if use.by_hand is None:
-            asked[wanted] = None
-    return {own: _source(own, hints[own], shipped[own]) for own in hints}, list(asked)
+        if (first := sources.get(use.wanted)) is None:
+            sources[use.wanted] = _source(use)
+            continue
+        hints = repeated.setdefault(use.wanted, [first.hint] if first.hint else [])
+        if use.hint and use.hint not in hints and len(hints) < _KEYS_SHOWN:
+            hints.append(use.hint)
+        if not first.shipped and use.shipped not in ("", first.shipped):
+            sources[use.wanted] = replace(first, shipped=use.shipped)
+    for wanted, hints in repeated.items():
+        keys = ", ".join(hint.removeprefix(KEY) for hint in hints if hint.startswith(KEY))
+        said = [keys and KEY + keys, *(hint for hint in hints if not hint.startswith(KEY))]
+        hint = "; ".join(filter(None, said))[:_LONGEST_NOTE]
+        sources[wanted] = replace(sources[wanted], hint=hint)
+    asked = (use.wanted for file in files for use in file.uses if use.by_hand is None)
+    return sources, list(dict.fromkeys(asked))
 
 
-def _source(wanted: Wanted, hints: Sequence[str], shipped: str | None) -> Source:
-    context, half = wanted.context, _LONGEST_NOTE // 2
+def _source(use: Use) -> Source:
+    (text, context), half = use.wanted, _LONGEST_NOTE // 2
     if len(context) > _LONGEST_NOTE:  # It starts with msgctxt, and ends with the plural form.
         context = f"{context[:half]}…{context[-half:]}"
-    keys = [hint.removeprefix(KEY) for hint in hints if hint.startswith(KEY)]
-    notes = [hint for hint in hints if not hint.startswith(KEY)]
-    hint = "; ".join(filter(None, [KEY * bool(keys) + ", ".join(keys), *notes]))
-    return Source(wanted.text, context, hint=hint[:_LONGEST_NOTE], shipped=shipped)
+    return Source(text, context, hint=use.hint[:_LONGEST_NOTE], shipped=use.shipped)
