@@ -134,7 +134,7 @@ def test_a_new_glossary_row_reaches_the_file(make_site):
 
 def test_the_queue_has_the_strings_that_the_file_has(site, review):
     site.run("en.json", "crk.json", '{"a": "Odd dog", "b": "Odd bear", "c": "Odd water"}')
-    write("crk.json", '{"b": "wâkayôs"}')
+    write("crk.json", '{"b": "maskwa"}')
     site.run("en.json", "crk.json", '{"a": "Odd dog", "b": "Odd bear"}')
     assert [row["source"] for row in review("sentences", "--json")] == ["Odd dog"]
 
