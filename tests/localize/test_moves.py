@@ -167,6 +167,13 @@ def test_items_move_to_another_list(site):
     assert run(site, n=["Dog", "Water"], m=["Bear"]) == {"n": ["atim", "sîpiy"], "m": ["wâkayôs"]}
 
 
+def test_of_a_list_that_is_gone_only_a_persons_items_stay(site):
+    run(site, l=["Dog", "Bear"], a="Water")
+    edit("crk.json", "maskwa", "wâkayôs")
+    assert run(site, a="Water") == {"l": ["wâkayôs"], "a": "nipiy"}
+    assert run(site, l=["Dog", "Bear"], a="Water")["l"] == ["atim", "wâkayôs"]
+
+
 def merge(template):
     write("a.pot", template)
     command = [needs.tool("msgmerge"), "-q", "-U", "--backup=none", "crk.po", "a.pot"]

@@ -210,6 +210,8 @@ class KeyedUpdate:
         had, same, marked = self._had, 0, 0
         rest = [key for key in self._rows if key not in self._units or not self._is_derived(key)]
         theirs = {had.entry(k).group for k in rest if self._rows[k].owner not in DERIVED} - {None}
+        # A person's text needs its other plural forms and its description, but not its neighbours.
+        theirs -= self._target.lists() if theirs and self._target else set()
         gone = [entry for entry in had.dropped if not entry.fixed]
         for key in rest:
             row, entry, unit = self._rows[key], had.entry(key), self._units.get(key)
