@@ -53,7 +53,7 @@ def test_a_stream_that_cannot_be_used(redirection, status, output):
 def test_a_full_disk_for_cache_and_reviews_loses_no_result(options, home, room):
     done = fstgate("translate", stdin=sources(2000), under=files_up_to(room), **options)
     assert (done.returncode, done.stdout) == (0, targets(2000))
-    assert "answers.sqlite" in done.stderr and "reviews.sqlite" in done.stderr
+    assert "answers.sqlite" in done.stderr and ".fstgate" in done.stderr
     again = fstgate("translate", stdin=sources(2000), **options)
     assert (again.stdout, "note:" in again.stderr) == (targets(2000), False)
     assert not list(home.rglob("*.tmp"))
@@ -65,7 +65,7 @@ def test_a_decision_that_the_disk_cannot_take_is_refused_and_harms_no_other(altl
 
     assert approve("xatim").returncode == 0
     refused = approve("xamisk", under=files_up_to(0))
-    assert refused.returncode == 2 and "reviews.sqlite" in refused.stderr
+    assert refused.returncode == 2 and ".fstgate" in refused.stderr
     results = json_lines(fstgate("check", "--json", "xatim", "xamisk", **altlab).stdout)
     assert [result["status"] for result in results] == ["valid", "review"]
 

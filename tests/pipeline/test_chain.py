@@ -178,7 +178,7 @@ def test_a_model_in_this_process_gets_one_string_and_marks_its_results(
     monkeypatch.setitem(sys.modules, "fstgate.decoding", SimpleNamespace(LocalModel=Scripted))
     translator = cree(model="hf:any", constrain=constrain)
     drafter = translator.project.drafters.drafter
-    ((_, result),) = drafter.draft([Source("A dog for Mary {n}")], translator.meter)
+    (((_, result),),) = drafter.draft([Source("A dog for Mary {n}")], translator.meter)
     assert (result.text, result.constrained) == ("atim Mary {n}", constrain is None)
 
 

@@ -83,9 +83,7 @@ def test_the_offline_drafter_learns_nothing_from_an_excluded_or_withdrawn_pair(c
     translator.project.lexicon.memory.add([pair])
 
     def draft(text, *exclude):
-        drafter = translator.project.drafters.drafter
-        ((_, result),) = drafter.draft([Source(text, exclude=exclude)], translator.meter)
-        return result.draft
+        return translator.project.drafters.offline.translate(Source(text, exclude=exclude)).draft
 
     assert draft("Behold the cat") == "mâtê minôs"
     assert draft("Behold the cat", "behold the dog") == ""

@@ -134,7 +134,8 @@ class World:
         valid = item.state in ("valid", "approved")
         assert (result.text, result.status == "valid") == (item.text, valid)
         assert reply["translations"] == ({"k": item.text} if valid else {})
-        if source.text != "Open":  # `check` is not told which of its contexts is meant
+        # `check` is not told which context is meant, and it is there to doubt what people type.
+        if source.text != "Open" and result.origin != "person":
             assert translator.check(item.text, source.text).status == result.status
         return item.text if valid else None
 

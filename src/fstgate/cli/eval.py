@@ -43,6 +43,7 @@ def main(arguments: argparse.Namespace) -> int:
     from fstgate.cli.output import print_json, say, stop_status, with_progress
     from fstgate.evaluation.card import card_json, write_card
     from fstgate.evaluation.terminal import summary
+    from fstgate.files.marks import mark_local_only
     from fstgate.files.write import write_atomic
     from fstgate.project.scoring import evaluate
 
@@ -63,6 +64,9 @@ def main(arguments: argparse.Namespace) -> int:
         **given_settings(arguments),
     )
     card = done.card
+    if card.corpus.private or any(one.local_only for one in card.method.resources):
+        for path in filter(None, (output, arguments.html)):
+            mark_local_only(path)
     write_card(output, card)
     if arguments.html:
         from fstgate.evaluation.report import report_page

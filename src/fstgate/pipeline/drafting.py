@@ -84,7 +84,8 @@ class ModelDrafter:
             if not done and (retry := questions.next_for(task)).keys:
                 retries.append(retry)
             else:
-                finished.append((task.sentence, task.outcome()))
+                # A stock answer is no last word, so the next run asks again.
+                finished.append((task.sentence, task.outcome(_STOCK.message * answer.stock)))
         return finished, retries
 
     def _check(self, answers: Sequence[Answer[Asked]]) -> None:
