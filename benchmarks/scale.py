@@ -83,6 +83,7 @@ def _measure(arguments: Sequence[str], lines: Sequence[str], home: str) -> Cost:
             stdin=given,
             capture_output=True,
             env=os.environ | {"FSTGATE_HOME": home},
+            cwd=home,
             check=True,
         )
     status, seconds, peak = map(float, done.stdout.split())

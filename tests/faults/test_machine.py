@@ -1,6 +1,7 @@
 """The disk, the home folder, the terminal and the locale let the command down."""
 
 import os
+import shutil
 import signal
 import subprocess
 import threading
@@ -98,6 +99,7 @@ def test_a_corrupt_cache_changes_no_result(server, options, home, damage):
     fstgate("translate", stdin=sources(300), **options)
     for path in filter(Path.is_file, (home / "cache").rglob("*")):
         path.write_bytes(damage(path.read_bytes()))
+    shutil.rmtree(".fstgate")  # or the stored drafts would serve
     done = fstgate("translate", stdin=sources(300), **options)
     assert (done.returncode, done.stdout) == (0, targets(300))
     assert len(server.items) > 300
