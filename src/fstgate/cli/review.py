@@ -127,7 +127,7 @@ def _list(queue: "Queue", arguments: argparse.Namespace) -> None:
         items = queue.items(None if arguments.state == "all" else arguments.state, arguments.search)
         rows = [views.sentence(queue, item) for item in items]
         lines = [
-            (row["id"], row["state"], row["source"], row["text"], "; ".join(row["reasons"]))
+            (row["id"], row["state"], row["source"], row["text"], _noted(row, *row["reasons"]))
             for row in rows
         ]
     elif arguments.action == "history":
@@ -169,7 +169,11 @@ def _did(decision: dict[str, object]) -> str:
 def _nearest(word: dict[str, list[str]]) -> str:
     if word["fragment"]:
         return "only a part of a word"
-    return f"nearest: {', '.join(word['suggestions']) or 'none'}"
+    return _noted(word, f"nearest: {', '.join(word['suggestions']) or 'none'}")
+
+
+def _noted(row: dict[str, list[str]], *notes: str) -> str:
+    return "; ".join([*notes, *(f"the model also offered: {one}" for one in row["alternatives"])])
 
 
 def _printable(text: str) -> str:

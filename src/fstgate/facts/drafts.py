@@ -77,6 +77,7 @@ def _parse(row: Row) -> tuple[Source, Stored]:
         bool(row.get("constrained")),
         tuple(row.get("doubts", ())),
         bool(row.get("cut_short")),
+        tuple(map(str, row.get("alternatives", ()))),
     )
     source = Source(text_of(row, "source"), text_of(row, "context"), tuple(row.get("exclude", ())))
     made = text_of(row, "method"), text_of(row, "resources")

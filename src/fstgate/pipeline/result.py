@@ -56,6 +56,8 @@ class Draft(NamedTuple):
     """What held it when the model had had its last say."""
     cut_short: bool = False
     """Whether a retry was due, and could not be had."""
+    alternatives: tuple[str, ...] = ()
+    """Retries that put another word in the place of a plausible one, for a speaker to choose."""
 
 
 class Failure(NamedTuple):

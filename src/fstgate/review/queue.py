@@ -10,6 +10,7 @@ from fstgate.facts.facts import Facts
 from fstgate.gate import Checked, Word
 from fstgate.messages.problems import Kind
 from fstgate.pipeline.result import Result, Source
+from fstgate.results.derive import Derived
 from fstgate.results.memo import Memo
 from fstgate.results.people import BY_HAND
 from fstgate.retrieval.memory import source_key
@@ -70,6 +71,11 @@ class Queue:
             if item := self._current().get(number):
                 return item
         raise InputError(f"There is no sentence {number} in the queue.")
+
+    def derived(self, item: Item) -> Derived:
+        """What its text rests on."""
+        with self.facts.lock:
+            return self._memo.values([item.source])[0]
 
     def words(self, search: str = "") -> list[HeldWord]:
         """The words that await a decision, those that hold back the most first."""

@@ -12,7 +12,7 @@ from fstgate.errors import InputError
 from fstgate.facts.decisions import Decision, Topic
 from fstgate.files.tables import Row, read_table
 from fstgate.language.orthography import nfc
-from fstgate.review import views
+from fstgate.review import alternatives, views
 from fstgate.review.proposals import Reviewer, SentenceAction, Unconfirmed, WordAction
 from fstgate.review.queue import Item, Queue
 from fstgate.review.spreadsheet import Sheet, as_cell, from_cell
@@ -85,10 +85,12 @@ def sheet(queue: Queue, items: Sequence[Item], search: str = "") -> Sheet:
         about = [f"Holds back {word['holds']}. As in: {example['text']}"]
         about += ["Only a part of a word."] * word["fragment"]
         about += [f"Nearest: {', '.join(word['suggestions'])}"] * bool(word["suggestions"])
+        about += [f"The model also offered: {text}" for text in word["alternatives"]]
         code = str(_Code(pair, "w", seen, word["word"]))
         rows.append(["word", example["source"], word["word"], *[""] * 4, "\n".join(about), code])
     for item in items:
         about = [*item.result.reasons, item.source.notes]
+        about += [f"The model also offered: {one}" for one in alternatives.for_string(queue, item)]
         letters = sorted({one for one in item.text if one.isalpha() and not one.isascii()})
         identity = _identity(item.source.text, item.source.context)
         subject = f"{identity}-{_digest(item.text)}-{''.join(letters)}"

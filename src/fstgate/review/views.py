@@ -9,6 +9,7 @@ from fstgate.gate import Checked, Gate, Word
 from fstgate.gate.convert import convert
 from fstgate.gate.judge import FRAGMENT
 from fstgate.language.scripts import Script
+from fstgate.review import alternatives
 from fstgate.review.proposals import as_written
 from fstgate.review.queue import STATES, HeldWord, Item, Queue
 
@@ -33,6 +34,7 @@ def held_words(queue: Queue, words: Sequence[HeldWord], sentences: int) -> list[
             "releases": held.releases,
             "fragment": any(word.note == FRAGMENT for word in checked.words),
             "suggestions": [near for word in checked.words for near in word.suggestions],
+            "alternatives": alternatives.for_word(queue, held),
             "seen": queue.decisions.seen(Topic("word", held.key)),
             "sentences": [_sentence_with(queue, item, held.key) for item in held.items[:sentences]],
         }
@@ -61,6 +63,7 @@ def sentence(queue: Queue, item: Item) -> Json:
         "source": item.source.text,
         "context": item.source.notes,
         "text": item.text,
+        "alternatives": alternatives.for_string(queue, item),
         "state": item.state,
         "reasons": item.result.reasons,
         "problems": [*map(str, item.checked.problems), *filter(None, [item.result.failure])],
