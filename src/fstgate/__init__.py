@@ -8,6 +8,7 @@ from fstgate.version import __version__
 
 if TYPE_CHECKING:
     from fstgate.gate import Checked, Word
+    from fstgate.gloss import Gloss
     from fstgate.llm import Usage
     from fstgate.localize.summary import Summary
     from fstgate.pipeline.result import Result, Source
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "Checked": "gate",
     "Word": "gate",
+    "Gloss": "gloss",
     "Usage": "llm",
     "Result": "pipeline.result",
     "Source": "pipeline.result",
@@ -33,6 +35,7 @@ __all__ = [
     "AnalyzerError",
     "Checked",
     "FstgateError",
+    "Gloss",
     "Incomplete",
     "InputError",
     "Result",

@@ -13,7 +13,7 @@ from fstgate.language.orthography import nfc
 from fstgate.language.pack import Resource
 
 FILE_NAME = "installed.json"
-PACK_FILES = ("gaps.tsv", "inflection.toml", "pack.toml")
+PACK_FILES = ("gaps.tsv", "gloss.toml", "inflection.toml", "pack.toml")
 FORMAT = 1
 _TERMS = ("name", "licence", "credit", "url", "sha256", "version")
 

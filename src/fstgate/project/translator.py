@@ -22,6 +22,7 @@ from fstgate.project.workspace import Workspace
 from fstgate.results.given import check_given
 
 if TYPE_CHECKING:
+    from fstgate.gloss import Gloss
     from fstgate.results.run import Runner
     from fstgate.review.queue import Queue
 
@@ -172,6 +173,18 @@ class Translator:
             results = check_given(workspace.stored_only, given, repair=fix, suggest=suggest)
         script = workspace.project.script
         return (convert(checked, script) for checked in results) if script else results
+
+    def gloss(self, text: str | Checked | Result) -> list["Gloss"]:
+        """What each word of a target-language text means: one gloss for each of its `words`."""
+        return next(self.gloss_each([text]))
+
+    def gloss_each(self, texts: Iterable[str | Checked | Result]) -> Iterator[list["Gloss"]]:
+        """Far quicker than `gloss` in a loop."""
+        glosser = self.workspace().glossing.glosser()
+        return (glosser(self._checked(text).words) for text in texts)
+
+    def _checked(self, text: str | Checked | Result) -> Checked | Result:
+        return next(self.check_each([text], suggest=False)) if isinstance(text, str) else text
 
     def close(self) -> None:
         for workspace in self._opened:

@@ -17,6 +17,7 @@ from fstgate.results.memo import Memo
 from fstgate.results.people import People
 
 if TYPE_CHECKING:
+    from fstgate.project.glossing import Glossing
     from fstgate.results.run import Runner
     from fstgate.review.queue import Queue
 
@@ -49,6 +50,12 @@ class Workspace:
         from fstgate.review.queue import Queue
 
         return Queue(self.facts, self._memo)
+
+    @cached_property
+    def glossing(self) -> "Glossing":
+        from fstgate.project.glossing import Glossing
+
+        return Glossing(self.project, self.facts)
 
     def local_only(self) -> list[str]:
         """The names of all the data in use that must stay on this machine."""
