@@ -1,6 +1,7 @@
 """Runs the named benchmarks, or all of them, and prints a line for each result."""
 
 import argparse
+import contextlib
 import importlib
 import os
 import pkgutil
@@ -21,12 +22,15 @@ def main() -> int:
     if unknown := set(names) - set(known):
         parser.error(f"no benchmark {', '.join(sorted(unknown))}; choose from {', '.join(known)}")
     status = 0
+    modules = {name: importlib.import_module(f"benchmarks.{name}") for name in names}
     with tempfile.TemporaryDirectory() as home:
         os.environ["FSTGATE_HOME"] = home
-        for name in names:
+        for name, module in modules.items():
             try:
-                for result in importlib.import_module(f"benchmarks.{name}").run():
-                    print(f"{name}: {result}", flush=True)
+                # A project stores its drafts in the working folder.
+                with contextlib.chdir(tempfile.mkdtemp(dir=home)):
+                    for result in module.run():
+                        print(f"{name}: {result}", flush=True)
             except MissingPart as error:
                 print(f"{name}: stopped, because {error}", file=sys.stderr)
                 status = 2

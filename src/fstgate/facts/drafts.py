@@ -1,6 +1,7 @@
 """The latest machine draft of each sentence."""
 
 from collections.abc import Iterable
+from sys import intern
 from typing import NamedTuple
 
 from fstgate.facts.changes import Changes
@@ -66,19 +67,20 @@ def _row(sentence: Source, stored: Stored, stamp: int) -> Row:
 
 
 def _parse(row: Row) -> tuple[Source, Stored]:
-    text = text_of(row, "text")
+    # Interning saves memory, as the strings' journal has the same texts. It also refuses non-text.
+    get = row.get
+    text, slips = text_of(row, "text"), get("slips")
     draft = Draft(
         text,
-        text_of(row, "model"),
+        intern(get("model", "")),
         # In a list, since an empty first answer is not the same as none that differs.
-        "".join(row.get("first") or [text]),
-        int(row.get("attempts", 0)),
-        tuple(Problem(Kind(kind), message, place) for kind, message, place in row.get("slips", ())),
-        bool(row.get("constrained")),
-        tuple(row.get("doubts", ())),
-        bool(row.get("cut_short")),
-        tuple(map(str, row.get("alternatives", ()))),
+        "".join(row["first"]) if get("first") else text,
+        int(get("attempts", 0)),
+        tuple(Problem(Kind(kind), *about) for kind, *about in slips) if slips else (),
+        bool(get("constrained")),
+        tuple(get("doubts", ())),
+        bool(get("cut_short")),
     )
-    source = Source(text_of(row, "source"), text_of(row, "context"), tuple(row.get("exclude", ())))
-    made = text_of(row, "method"), text_of(row, "resources")
-    return source, Stored(draft, *made, bool(row.get("local_only")), row["stamp"])
+    source = Source(intern(row["source"]), intern(get("context", "")), tuple(get("exclude", ())))
+    made = intern(get("method", "")), intern(get("resources", ""))
+    return source, Stored(draft, *made, bool(get("local_only")), row["stamp"])

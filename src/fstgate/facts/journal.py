@@ -1,12 +1,14 @@
 """Facts as lines of JSON. Lines are only added and each has a stamp, so any merge is sound."""
 
 import codecs
+import io
 import json
 import logging
 import os
 import time
 import zlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -22,7 +24,9 @@ _HEADER = b'{"format": %d}\n' % FORMAT
 # Where a merge tool has left its marks, both sides count all the same.
 _CONFLICT_MARKS = (b"<<<<<<<", b"|||||||", b"=======", b">>>>>>>")
 _PAUSE_AFTER_FAILURE = 30.0
-_encode = json.JSONEncoder(ensure_ascii=False).encode
+_AT_ONCE = 5000
+_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+_decode = json.JSONDecoder().decode
 
 Row = Mapping[str, Any]
 T = TypeVar("T")
@@ -39,10 +43,10 @@ class _File:
         self._state: tuple[int, ...] | None = None
         self._read = self._checksum = self._lines = 0
 
-    def new_lines(self) -> list[tuple[int, bytes]] | None:
+    def new_lines(self) -> Iterator[tuple[int, bytes]] | None:
         """Each with its number. None if what was read before has changed, as in a merge."""
         if (state := self._stat()) == self._state:
-            return []
+            return iter(())
         data = self.path.read_bytes() if state else b""
         if zlib.crc32(memoryview(data)[: self._read]) != self._checksum:
             return None
@@ -50,7 +54,7 @@ class _File:
         last = new.rpartition(b"\n")[2]
         if not (self._durable or _is_json(last)):  # it is still being written, or never will be
             new = new.removesuffix(last)
-        lines = list(enumerate(new.removeprefix(codecs.BOM_UTF8).split(b"\n"), self._lines + 1))
+        lines = enumerate(io.BytesIO(new.removeprefix(codecs.BOM_UTF8)), self._lines + 1)
         self._advance(new, state)
         return lines
 
@@ -141,11 +145,12 @@ class Journal(Generic[T]):
         self._store(rows)
         self._take(list(map(self._parse, rows)), False)
 
-    def note(self, rows: Sequence[Row]) -> None:
+    def note(self, rows: Iterable[Row]) -> None:
         """The rows count at once. If they cannot be stored, they wait for a later try."""
-        if rows:
-            self._take(list(map(self._parse, rows)), False)
-            self._waiting += rows
+        rest = iter(rows)
+        while some := list(islice(rest, _AT_ONCE)):
+            self._take(list(map(self._parse, some)), False)
+            self._waiting += some
             if time.monotonic() >= self._paused_until:
                 self.flush()
 
@@ -189,12 +194,12 @@ class Journal(Generic[T]):
             facts += self._facts(file.path, lines)
         return facts
 
-    def _facts(self, path: Path, lines: list[tuple[int, bytes]]) -> Iterator[T]:
+    def _facts(self, path: Path, lines: Iterable[tuple[int, bytes]]) -> Iterator[T]:
         for number, line in lines:
-            if not line.strip() or line.startswith(_CONFLICT_MARKS):
+            if line.isspace() or line.startswith(_CONFLICT_MARKS):
                 continue
             try:
-                row = json.loads(line.decode())
+                row = _decode(line.decode())
                 if "format" not in row:
                     self._latest = max(self._latest, row["stamp"])
                     yield self._parse(row)

@@ -2,12 +2,15 @@
 
 import os
 from collections.abc import Iterable
+from itertools import chain
+from operator import attrgetter
 from pathlib import Path
+from sys import intern
 from typing import NamedTuple
 
 from fstgate.facts.changes import Changes
 from fstgate.facts.folder import Folder
-from fstgate.facts.journal import Journal, Row, text_of
+from fstgate.facts.journal import Journal, Row
 from fstgate.pipeline.result import Placed, Source
 
 _ASKED = ""
@@ -27,6 +30,8 @@ class Listing(NamedTuple):
     gone: bool = False
     local_only: bool = False
     stamp: int = 0
+    since: int = 0
+    """The stamp of the first line on this string and target. It is not stored."""
 
 
 class Listed(NamedTuple):
@@ -47,11 +52,11 @@ class Strings:
         self.refresh, self.flush = self._journal.refresh, self._journal.flush
 
     def _clear(self) -> None:
-        self._by_text: dict[str, list[Listing]] = {}
+        self._by_text: dict[str, tuple[Listing, ...]] = {}
         """The latest line for each context and target, even if it says that the string is gone."""
-        self._by_target: dict[str, set[tuple[str, str]]] = {}
+        self._by_target: dict[str, list[str]] = {}
+        """The texts that each target has ever had."""
         self._files: dict[str, Listing] = {}
-        self._since: dict[tuple[str, str], int] = {}
 
     def places(self, text: str, context: str | None = None) -> list[Listing]:
         """With no context, in any."""
@@ -59,13 +64,17 @@ class Strings:
         return [one for one in lines if not one.gone and context in (None, one.context)]
 
     def in_files(self, text: str, context: str | None = None) -> list[Listing]:
-        return [one for one in self.places(text, context) if one.target != _ASKED]
+        lines = self._by_text.get(text, ())
+        return [
+            one for one in lines if one.target and not one.gone and context in (None, one.context)
+        ]
 
     def ever_listed(self, source: Source) -> bool:
-        return (source.text.strip(), self.context_of(source)) in self._since
+        context = self.context_of(source)
+        return any(one.context == context for one in self._by_text.get(source.text.strip(), ()))
 
     def file_strings(self) -> set[tuple[str, str]]:
-        return {key for target, keys in self._by_target.items() if target for key in keys}
+        return {(text, one.context) for text in self._by_text for one in self.in_files(text)}
 
     def context_of(self, source: Source) -> str:
         """A text that comes with no context is the string of that text in the files."""
@@ -79,8 +88,9 @@ class Strings:
         files = self._files.values()
         missing = {one.target for one in files if not (self._root / one.translates).exists()}
         if self._listed[0] != (self.version, missing):
+            lines = sorted(chain.from_iterable(self._by_text.values()), key=attrgetter("since"))
             found = []
-            for number, key in enumerate(sorted(self._since, key=self._since.__getitem__), 1):
+            for number, key in enumerate(dict.fromkeys(one[:2] for one in lines), 1):
                 if places := [one for one in self.places(*key) if one.target not in missing]:
                     source = Source(*key, hint=places[0].hint)
                     found.append(Listed(number, source, any(one.local_only for one in places)))
@@ -89,12 +99,9 @@ class Strings:
 
     def ask(self, sources: Iterable[Source], *, local_only: bool) -> None:
         """Lists those that are not listed yet."""
-        keys = {(one.text.strip(), self.context_of(one)): one.hint for one in sources}
-        self._note(
-            Listing(*key, hint=hint, local_only=local_only)
-            for key, hint in keys.items()
-            if key[0] and not self.places(*key)
-        )
+        keys = ((one.text.strip(), self.context_of(one), one.hint) for one in sources)
+        new = {key[:2]: key[2] for key in keys if key[0] and not self.places(*key[:2])}
+        self._note(Listing(*key, hint=hint, local_only=local_only) for key, hint in new.items())
 
     def place(
         self, source: Path, target: Path, strings: Iterable[Placed], *, local_only: bool
@@ -111,18 +118,22 @@ class Strings:
         for key, one in now.items():
             new = Listing(*key, name, one.source.hint, one.by_hand.strip(), one.unfit.strip())
             places = self.places(key[0])
-            if not any(old[:6] == new[:6] for old in places):
-                private = local_only or any(old.local_only for old in places)
-                lines.append(new._replace(local_only=private))
+            if new[:6] in [old[:6] for old in places]:
+                continue
+            lines.append(
+                new._replace(local_only=local_only or any(old.local_only for old in places))
+            )
             # From now on it comes and goes with the file.
             same = ("", new.context, one.source.notes)
             lines += (_gone(old) for old in places if not old.target and old.context in same)
         # A target that has been renamed or deleted would keep its old strings for ever.
         others = (one.target for one in self._files.values() if one.translates == origin)
         for stale in {name, *(one for one in others if not (self._root / one).exists())}:
-            keys = self._by_target.get(stale, set()).difference(now if stale == name else ())
-            places = [old for key in sorted(keys) for old in self.places(*key)]
-            lines += (_gone(old) for old in places if old.target == stale)
+            texts = dict.fromkeys(self._by_target.get(stale, ()))
+            own = (old for text in texts for old in self._by_text[text] if old.target == stale)
+            lines += (
+                _gone(old) for old in own if not (old.gone or (stale == name and old[:2] in now))
+            )
         self._note(lines)
 
     def _relative(self, path: Path) -> str:
@@ -134,7 +145,7 @@ class Strings:
 
     def _note(self, lines: Iterable[Listing]) -> None:
         stamp = self._journal.stamp
-        self._journal.note([one._asdict() | {"stamp": stamp()} for one in lines])
+        self._journal.note(one._asdict() | {"stamp": stamp(), "since": 0} for one in lines)
 
     def _take(self, lines: list[Listing], anew: bool) -> None:
         self.version += 1
@@ -146,15 +157,15 @@ class Strings:
                 if self._files.setdefault(new.target, new).stamp < new.stamp:
                     self._files[new.target] = new
                 continue
-            key = new.source, new.context
-            self._since[key] = min(new.stamp, self._since.get(key, new.stamp))
-            known = self._by_text.setdefault(new.source, [])
-            old = next((one for one in known if one[:3] == new[:3]), None)
-            if old is None or old.stamp < new.stamp:
-                known[:] = sorted([*(one for one in known if one is not old), new])
-                keys = self._by_target.setdefault(new.target, set())
-                (keys.discard if new.gone else keys.add)(key)
-                self._changes.sources.add(new.source)
+            known = self._by_text.get(new.source, ())
+            if old := next((one for one in known if one[:3] == new[:3]), None) if known else None:
+                latest = new if old.stamp < new.stamp else old
+                new = latest._replace(since=min(old.since, new.since))
+            else:
+                self._by_target.setdefault(new.target, []).append(new.source)
+            others = [one for one in known if one is not old]
+            self._by_text[new.source] = tuple(sorted([*others, new])) if others else (new,)
+            self._changes.sources.add(new.source)
 
 
 def _gone(old: Listing) -> Listing:
@@ -162,15 +173,18 @@ def _gone(old: Listing) -> Listing:
 
 
 def _parse(row: Row) -> Listing:
+    # Interning saves memory, as the drafts' journal has the same texts. It also refuses non-text.
+    get = row.get
     return Listing(
-        text_of(row, "source"),
-        text_of(row, "context"),
-        text_of(row, "target"),
-        text_of(row, "hint"),
-        text_of(row, "by_hand"),
-        text_of(row, "unfit"),
-        text_of(row, "translates"),
-        bool(row.get("gone")),
-        bool(row.get("local_only")),
+        intern(get("source", "")),
+        intern(get("context", "")),
+        intern(get("target", "")),
+        intern(get("hint", "")),
+        intern(get("by_hand", "")),
+        intern(get("unfit", "")),
+        intern(get("translates", "")),
+        bool(get("gone")),
+        bool(get("local_only")),
+        row["stamp"],
         row["stamp"],
     )
