@@ -41,7 +41,9 @@ def main(arguments: argparse.Namespace) -> int:
             arguments.source,
             arguments.target,
             dry_run=arguments.dry_run,
-            translate=lambda sources: with_progress(translator.as_ready(sources), len(sources)),
+            translate=lambda sources: with_progress(
+                translator.as_ready(sources, suggest=False), len(sources)
+            ),
         )
         settings = translator.project.settings
     if arguments.dry_run:

@@ -1,5 +1,6 @@
 """Translating files and folders with a Translator."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -31,7 +32,7 @@ def localize_files(
     if dry_run:
         run.summary.requests = translator.preview(run.sources)
         return run.summary
-    summary = run.finish(translate or translator.as_ready)
+    summary = run.finish(translate or partial(translator.as_ready, suggest=False))
     summary.usage = translator.usage
     return summary
 

@@ -105,7 +105,7 @@ class Translator:
         return results
 
     def as_ready(
-        self, texts: Iterable[str | Source], *, meter: Meter | None = None
+        self, texts: Iterable[str | Source], *, meter: Meter | None = None, suggest: bool = True
     ) -> Iterator[tuple[int, Result]]:
         """Each text's place and result as soon as it is ready.
 
@@ -113,7 +113,7 @@ class Translator:
         To count one run's cost apart, or to stop it, pass `Meter(parent=translator.meter)`.
         """
         sources = _sources(texts)
-        yield from self.runner().run(sources, meter or Meter(parent=self.meter))
+        yield from self.runner().run(sources, meter or Meter(parent=self.meter), suggest=suggest)
 
     def preview(self, texts: Iterable[str | Source]) -> list[Request]:
         """The requests that translating would start with. Nothing is sent or written."""

@@ -25,6 +25,13 @@ class Memo:
         self._values: dict[Source, Derived] = {}
         self._by_key: dict[str, set[Source]] = {}
         self._letters: dict[Source, str] = {}
+        self._version = 0
+
+    @property
+    def version(self) -> int:
+        """The same for as long as every remembered value is."""
+        self._forget_what_changed()
+        return self._version
 
     def get(self, source: Source) -> Derived | None:
         self._forget_what_changed()
@@ -41,6 +48,7 @@ class Memo:
     def remember(self, values: Iterable[tuple[Source, Derived]]) -> None:
         """They must have been derived from the facts as they now are."""
         self._forget_what_changed()
+        self._version += 1
         for source, derived in values:
             self._values[source] = derived
             self._letters.pop(source, None)
@@ -63,8 +71,10 @@ class Memo:
         return self._letters[source]
 
     def _forget_what_changed(self) -> None:
-        changes = self._facts.changes
-        if changes and self._values:
+        if not (changes := self._facts.changes):
+            return
+        self._version += 1
+        if self._values:
             words = self._with_replaced(changes.words)
             if changes.everything or len(words) > _MOST_SEARCHED:
                 self._values, self._by_key, self._letters = {}, {}, {}

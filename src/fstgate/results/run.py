@@ -78,11 +78,16 @@ class Runner:
         self._due = -1, _Due(self._facts, method)
 
     def run(
-        self, sources: Sequence[Source], meter: Meter, *, remember: bool = False
+        self,
+        sources: Sequence[Source],
+        meter: Meter,
+        *,
+        remember: bool = False,
+        suggest: bool = False,
     ) -> Iterator[tuple[int, Result]]:
         """Each source's place and result, when ready. RunStopped is raised after the last.
 
-        `remember` keeps the results for `ready`.
+        `remember` keeps the results for `ready`. `suggest` finds near forms for rejected words.
         """
         facts = self._facts
         with facts.lock:
@@ -98,7 +103,7 @@ class Runner:
                 if due:
                     lacks[place] = len(due)
             ready = {place: derived for place, derived, due in found if not due}
-            yield from zip(ready, self._shown(list(ready.values())), strict=True)
+            yield from zip(ready, self._shown(list(ready.values()), suggest), strict=True)
         failures: dict[Source, str] = {}
         if not (self._method and waiting):
             return
@@ -111,7 +116,7 @@ class Runner:
             failures |= self._store(outcomes, self._method)
             with facts.lock:
                 values = self._derive([sources[place] for place in done], remember, failures)
-            yield from zip(done, self._shown(values), strict=True)
+            yield from zip(done, self._shown(values, suggest), strict=True)
 
     def ready(self, sources: Iterable[Source]) -> dict[Source, Result]:
         """The remembered results that need no model. It never waits, and derives nothing."""
@@ -180,14 +185,14 @@ class Runner:
             self._memo.remember(zip(sources, values, strict=True))
         return values
 
-    def _shown(self, values: Sequence[Derived]) -> list[Result]:
+    def _shown(self, values: Sequence[Derived], suggest: bool) -> list[Result]:
         results = list(map(self._deriver.shown, values))
         held = {
             at: one.checked
             for at, one in enumerate(results)
             if one.checked and one.checked.rejected
         }
-        if held:
+        if held and suggest:
             suggested = self._facts.standing.gate.with_suggestions(list(held.values()))
             for at, checked in zip(held, suggested, strict=True):
                 results[at] = replace(results[at], checked=checked)

@@ -57,6 +57,7 @@ class Queue:
         self.decisions, self.standing = facts.decisions, facts.standing
         self.gate = facts.standing.gate
         self._items: dict[int, Item] = {}
+        self._shown: tuple[object, int] = None, 0
 
     def items(self, state: State | None = None, search: str = "") -> list[Item]:
         """In the order in which they came. A search ignores case, accents, hyphens and spaces."""
@@ -139,6 +140,8 @@ class Queue:
     def _current(self) -> dict[int, Item]:
         self.facts.refresh()
         listed = self.facts.strings.listed()
+        if self._shown[0] is listed and self._shown[1] == self._memo.version:
+            return self._items
         items = {}
         for (number, source, local), derived in zip(
             listed, self._memo.values([one.source for one in listed]), strict=True
@@ -149,7 +152,7 @@ class Queue:
             elif result.origin != "copied":
                 state = self._state(source, result)
                 items[number] = Item(number, source, result, state, local or result.local_only)
-        self._items = items
+        self._items, self._shown = items, (listed, self._memo.version)
         return items
 
     def _state(self, source: Source, result: Result) -> State:
