@@ -21,7 +21,11 @@ WORDS_WITH_SUGGESTIONS = 100
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_texts(parser)
-    parser.add_argument("--fix", action="store_true", help="Repair spelling, and print the text")
+    parser.add_argument(
+        "--fix",
+        action="store_true",
+        help="Repair spelling, and print the text or rewrite the --file",
+    )
     parser.add_argument(
         "--source", metavar="TEXT", help="What the text translates, for its names and placeholders"
     )
@@ -41,8 +45,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def main(arguments: argparse.Namespace) -> int:
     from fstgate.cli.output import say, tally
 
-    if arguments.file and (arguments.texts or arguments.fix or arguments.source):
-        raise InputError("--file cannot be combined with TEXT, --fix or --source.")
+    if arguments.file and (arguments.texts or arguments.source):
+        raise InputError("--file cannot be combined with TEXT or --source.")
     if arguments.source_file and not arguments.file:
         raise InputError("--source-file needs --file.")
     translator = translator_for(arguments)
@@ -79,8 +83,8 @@ class _Checker:
         rewrites = arguments.fix or self._translator.project.script is not None
         findings = sys.stderr if rewrites else sys.stdout
         for texts in input_texts(arguments):
-            for checked, reasons in self._check(texts, [arguments.source] * len(texts)):
-                number += 1
+            for checked in self._check(texts):
+                number, reasons = number + 1, self._reasons(checked)
                 if arguments.json:
                     print_json(checked.to_json())
                     continue
@@ -91,41 +95,34 @@ class _Checker:
 
     def files(self) -> None:
         from fstgate.cli.output import print_json
-        from fstgate.localize.lint import translations
-        from fstgate.project.localizing import languages_of
+        from fstgate.project.linting import check_files
 
-        arguments, languages = self._arguments, languages_of(self._translator)
-        found = [
-            translation
-            for path in arguments.file
-            for translation in translations(path, arguments.source_file, languages)
-        ]
-        results = self._check([one.text for one in found], [one.source for one in found])
-        for one, (checked, reasons) in zip(found, results, strict=True):
+        arguments = self._arguments
+        paths, source, fix = arguments.file, arguments.source_file, arguments.fix
+        verdicts = check_files(self._translator, paths, source, fix=fix, suggest=arguments.json)
+        for one, checked, fixed in verdicts:
+            reasons = self._reasons(checked)
             if arguments.json:
-                print_json({"file": one.file, "key": one.key} | checked.to_json())
+                place = {"file": one.file, "key": one.key} | ({"fixed": fixed} if fix else {})
+                print_json(place | checked.to_json())
             else:
-                key = one.key if one.key.isprintable() else repr(one.key)
-                sys.stdout.writelines(f"{one.file}: {key}: {reason}\n" for reason in reasons)
+                lines = [f"now reads: {_on_one_line(checked.text)}"] * fixed + reasons
+                key = _on_one_line(one.key)
+                sys.stdout.writelines(f"{one.file}: {key}: {line}\n" for line in lines)
 
-    def _check(
-        self, texts: Sequence[str], sources: Sequence[str | None]
-    ) -> Iterator[tuple["Checked", list[str]]]:
-        translator, as_json = self._translator, self._arguments.json
-        results = translator.check_each(
-            texts,
-            sources if any(one is not None for one in sources) else None,
-            fix=self._arguments.fix,
-            suggest=as_json,
-        )
-        for checked in results:
-            rejected = checked.rejected
-            self.statuses["review" if rejected or checked.problems else "valid"] += 1
-            if as_json:
-                yield checked, []
-            else:
-                words = [self.described.get(word.text) or self._describe(word) for word in rejected]
-                yield checked, [*map(str, checked.problems), *words]
+    def _check(self, texts: Sequence[str]) -> Iterator["Checked"]:
+        arguments = self._arguments
+        sources = None if arguments.source is None else [arguments.source] * len(texts)
+        return self._translator.check_each(texts, sources, arguments.fix, arguments.json)
+
+    def _reasons(self, checked: "Checked") -> list[str]:
+        """Counts the text too."""
+        rejected = checked.rejected
+        self.statuses["review" if rejected or checked.problems else "valid"] += 1
+        if self._arguments.json:
+            return []
+        words = [self.described.get(word.text) or self._describe(word) for word in rejected]
+        return [*map(str, checked.problems), *words]
 
     def _describe(self, word: "Word") -> str:
         from fstgate.cli.output import unconfirmed
@@ -136,3 +133,7 @@ class _Checker:
             word = self._translator.project.gate.check(word.text).words[0]
         self.described[word.text] = unconfirmed(word)
         return self.described[word.text]
+
+
+def _on_one_line(text: str) -> str:
+    return text if text.replace("\u202f", " ").isprintable() else repr(text)

@@ -5,7 +5,7 @@ import gc
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from fstgate.cli.options import add_settings, translator_for
+from fstgate.cli.options import add_settings, given_settings, translator_for
 
 if TYPE_CHECKING:
     from fstgate.localize.summary import Summary
@@ -18,7 +18,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "target", metavar="TARGET", help="Its translation, which need not exist yet"
     )
-    parser.add_argument("--dry-run", action="store_true", help="Show what would be sent, and stop")
+    instead = parser.add_mutually_exclusive_group()
+    instead.add_argument("--dry-run", action="store_true", help="Show what would be sent, and stop")
+    instead.add_argument(
+        "--check",
+        action="store_true",
+        help="Send and write nothing; exit with status 1 if the target is not up to date",
+    )
     parser.add_argument("--json", action="store_true", help="Print the summary as JSON")
     add_settings(parser, "language", "model")
 
@@ -35,6 +41,8 @@ def main(arguments: argparse.Namespace) -> int:
     from fstgate.project.localizing import localize_files
 
     gc.set_threshold(50_000)  # A large file is millions of objects that all live to the end.
+    if arguments.check:
+        return _check(arguments)
     with translator_for(arguments) as translator:
         summary = localize_files(
             translator,
@@ -64,9 +72,27 @@ def main(arguments: argparse.Namespace) -> int:
     return 0 if summary.finished else 1
 
 
-def _show(summary: "Summary") -> None:
-    from fstgate.cli.output import say, spending
-    from fstgate.localize.summary import COUNTS
+def _check(arguments: argparse.Namespace) -> int:
+    from fstgate.cli.output import print_json, say
+    from fstgate.project.localizing import localize_files
+    from fstgate.project.translator import Translator
+
+    settings = given_settings(arguments)
+    with Translator(config=arguments.config, read_only=True, **settings) as translator:
+        summary = localize_files(translator, arguments.source, arguments.target)
+    if arguments.json:
+        print_json(summary.to_json())
+    else:
+        _show_findings(summary)
+        print(f"{arguments.target} is {'up' if summary.up_to_date else 'not up'} to date.")
+    if not summary.up_to_date:
+        held = ", and decide what is held with `fstgate review`" * bool(summary.counts["held"])
+        say(f"Run this without --check{held}.")
+    return 0 if summary.up_to_date else 1
+
+
+def _show_findings(summary: "Summary") -> None:
+    from fstgate.cli.output import say
 
     seen: Counter[str] = Counter()
     for finding in summary.findings:
@@ -75,6 +101,13 @@ def _show(summary: "Summary") -> None:
             say(str(finding))
     if more := sum(max(number - SHOWN_OF_A_KIND, 0) for number in seen.values()):
         say(f"And {more:,} more; --json lists them all.")
+
+
+def _show(summary: "Summary") -> None:
+    from fstgate.cli.output import spending
+    from fstgate.localize.summary import COUNTS
+
+    _show_findings(summary)
     counts = [
         f"{summary.counts[name]:,} {name.replace('_', ' ')}"
         for name in COUNTS

@@ -25,8 +25,9 @@ class Unwritable(SetupError):
 class Folder:
     """Reading creates nothing, and never waits for a writer in another process."""
 
-    def __init__(self, path: Path, source: str, target: str) -> None:
-        self.path = path
+    def __init__(self, path: Path, source: str, target: str, *, read_only: bool = False) -> None:
+        """With `read_only`, new facts count in this process and are never stored."""
+        self.path, self.read_only = path, read_only
         self._name = quote(f"{source}-{target}", safe="")
         self._writing, self._held = threading.RLock(), False
 
@@ -38,7 +39,7 @@ class Folder:
         """Keeps other writers out. It may be entered again from within."""
         with self._writing, ExitStack() as stack:
             try:
-                if not self._held:
+                if not (self._held or self.read_only):
                     stack.enter_context(self._file_lock())
                 yield
             except OSError as error:

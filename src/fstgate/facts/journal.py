@@ -165,7 +165,7 @@ class Journal(Generic[T]):
             self._waiting, self._paused_until = [], 0.0
 
     def _store(self, rows: Sequence[Row]) -> None:
-        if not (self._folder and rows):
+        if not (self._folder and rows) or self._folder.read_only:
             return
         with self._folder.locked():
             self.refresh()

@@ -25,6 +25,11 @@ class Languages:
     script: str = ""
     """The target's script, unless it is the analyzer's own."""
 
+    @property
+    def written_in(self) -> str:
+        """How a record names the language and script."""
+        return f"{self.pack.code} {self.script}".strip()
+
     def is_target(self, code: str) -> bool:
         return self.pack.is_called(code) or any(map(self.pack.is_called, codes_of(code)))
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from fstgate.errors import InputError
 from fstgate.formats.catalog import Catalog, Languages
+from fstgate.formats.endings import unknown_format
 from fstgate.formats.prose import Prose
 
 FORMATS = {
@@ -31,7 +32,7 @@ def format_of(path: Path) -> str:
     try:
         return FORMATS[path.suffix.lower()]
     except KeyError:
-        raise InputError(f"{path} is in no known format: {' '.join(FORMATS)}.") from None
+        raise InputError(unknown_format(path, FORMATS)) from None
 
 
 def is_document(path: Path) -> bool:

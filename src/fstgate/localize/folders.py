@@ -1,13 +1,16 @@
 """Which files a path stands for, and which target goes with each."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from fstgate.errors import InputError
 from fstgate.files.marks import SIDECAR_SUFFIX
+from fstgate.formats.endings import converter_for
 from fstgate.formats.registry import FORMATS, format_of
 from fstgate.localize.record import record_path
+
+_NAMED = 20
 
 
 def files_in(folder: Path, leave_out: Path | None = None) -> Iterator[Path]:
@@ -29,8 +32,13 @@ def is_known(path: Path) -> bool:
     return path.suffix.lower() in FORMATS
 
 
-def pairs(source: Path, target: Path) -> tuple[list[tuple[Path, Path]], int]:
-    """Each source file with its target, and how many files are in no known format."""
+def unknown(path: Path) -> str:
+    """Why a file is skipped whose ending we do not know."""
+    return ". ".join(filter(None, ("it is in no known format", converter_for(path))))
+
+
+def pairs(source: Path, target: Path) -> tuple[list[tuple[Path, Path]], dict[Path, str]]:
+    """Each source file with its target, and why each other file is skipped."""
     if not source.exists():
         raise InputError(f"{source}: there is no such file or folder.")
     if not source.is_dir():
@@ -38,21 +46,33 @@ def pairs(source: Path, target: Path) -> tuple[list[tuple[Path, Path]], int]:
         tables = format_of(source) == "table" and source.suffix.lower() != target.suffix.lower()
         if format_of(source) != format_of(target) or tables:
             raise InputError(f"{target} must have the format of {source}: give it the same ending.")
-        return [(source, target)], 0
+        return [(source, target)], {}
     if target.exists() and not target.is_dir():
         raise InputError(f"{source} is a folder, so {target} must be one too.")
     same = source.resolve() == target.resolve()
-    # A file with a record is a translation: of ours, or into another language.
-    files = [p for p in files_in(source, target.resolve()) if same or not record_path(p).exists()]
+    files, skipped = [], {}
+    for path in files_in(source, target.resolve()):
+        if not is_known(path):
+            skipped[path] = unknown(path)
+        elif not same and record_path(path).exists():
+            skipped[path] = "it has a record, so it is a translation"
+        else:
+            files.append(path)
     found: dict[Path, tuple[Path, Path]] = {}
     # A template comes first, and its own catalogue is then its target and no source.
-    for path in sorted(filter(is_known, files), key=lambda path: path.suffix != ".pot"):
+    for path in sorted(files, key=lambda path: path.suffix != ".pot"):
         goal = _translated(target / path.relative_to(source))
         found.setdefault(goal.resolve(), (path, goal))
     for resolved, (path, _) in found.items():
         if path.resolve() in found and path.resolve() != resolved:
             raise InputError(f"{path} is a source, and would be overwritten. Name another target.")
-    return sorted(found.values()), sum(not is_known(path) for path in files)
+    return sorted(found.values()), skipped
+
+
+def nothing_in(folder: Path, skipped: Mapping[Path, str]) -> InputError:
+    first = sorted(skipped.items())[:_NAMED]
+    lines = "".join(f"\n{path}: skipped: {why}" for path, why in first)
+    return InputError(f"{folder} has no file with text to translate.{lines}")
 
 
 def _translated(path: Path) -> Path:

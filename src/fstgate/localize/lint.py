@@ -3,14 +3,15 @@
 import logging
 import re
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from fstgate.errors import InputError
 from fstgate.files.text import read_bytes, read_text
-from fstgate.formats.catalog import Languages, NotLocaleFile
+from fstgate.formats.catalog import Key, Languages, NotLocaleFile
 from fstgate.formats.registry import format_of, is_document, read_catalog, read_prose
-from fstgate.localize.folders import files_in, is_known
+from fstgate.localize.folders import files_in, is_known, unknown
 
 log = logging.getLogger("fstgate")
 
@@ -22,6 +23,9 @@ class Translation(NamedTuple):
     key: str
     text: str
     source: str | None
+    entry: Key = ()
+    place: int = 0
+    """Which of its entry's forms it is, or which of a document's passages."""
 
 
 def translations(path: Path, source: Path | None, languages: Languages) -> Iterator[Translation]:
@@ -36,15 +40,18 @@ def translations(path: Path, source: Path | None, languages: Languages) -> Itera
     if source and not source.is_dir():
         raise InputError(f"{path} is a folder, so {source} must be one too.")
     checked = 0
-    for file in filter(is_known, files_in(path, source and source.resolve())):
+    for file in files_in(path, source and source.resolve()):
+        if not is_known(file):
+            log.warning("%s: skipped: %s", file, unknown(file))
+            continue
         original = source / file.relative_to(path) if source else None
         try:
             yield from _in_file(
                 file, original if original and original.exists() else None, languages
             )
             checked += 1
-        except NotLocaleFile:
-            continue
+        except NotLocaleFile as error:
+            log.warning("skipped: %s", error)
     if not checked:
         raise InputError(f"{path} has no file in a known format.")
 
@@ -71,7 +78,7 @@ def _in_file(path: Path, source: Path | None, languages: Languages) -> Iterator[
             for form, text in enumerate(entry.texts):
                 key = f"{label}[{form}]" if len(entry.texts) > 1 else label
                 own = known[min(form, len(known) - 1)] if known else None
-                yield Translation(str(path), key, text, own)
+                yield Translation(str(path), key, text, own, entry.key, form)
 
 
 def _in_document(path: Path, source: Path | None) -> Iterator[Translation]:
@@ -83,9 +90,10 @@ def _in_document(path: Path, source: Path | None) -> Iterator[Translation]:
             "they cannot be paired. Check it without its source."
         )
     sources = (passage.text for passage in originals)
+    places = count()
     for block in prose.blocks():
         for passage in block.passages:
             own = next(sources, None)
             # A translated heading keeps its old address through an anchor.
             text = passage.text if own and "<a id=" in own else _ANCHOR.sub("", passage.text)
-            yield Translation(str(path), f"line {block.line}", text, own)
+            yield Translation(str(path), f"line {block.line}", text, own, (), next(places))

@@ -17,7 +17,7 @@ from fstgate.llm import RunStopped
 from fstgate.localize import record
 from fstgate.localize.answers import KEY, NOT_SENT, Answer, Use, Wanted
 from fstgate.localize.documents import DocumentUpdate
-from fstgate.localize.folders import pairs
+from fstgate.localize.folders import nothing_in, pairs
 from fstgate.localize.keyed import KeyedUpdate
 from fstgate.localize.summary import Summary
 from fstgate.pipeline.result import Placed, Result, Source
@@ -53,7 +53,7 @@ class _File:
         self.local_only = is_local_only(source)
         self.source, self.target, self._languages = source, target, languages
         self._real = target.resolve()
-        self._written_in = f"{languages.pack.code} {languages.script}".strip()
+        self._written_in = languages.written_in
         self._in_place = target.exists() and source.samefile(target)
         with record.locked(self._real):
             self._read(self._state())
@@ -93,6 +93,9 @@ class _File:
                 self._read(state)
             own = [answers.get(use.wanted, NOT_SENT) for use in self.uses if use.by_hand is None]
             data, rows = self.update.finish(answers, summary)
+            if summary.is_check:
+                summary.foresee(str(self.target), self.uses, rows is None or data != state[0])
+                return
             # A run that was refused from the start has nothing to say about the file.
             if rows is None or (summary.stopped and not any(answer.text for answer in own)):
                 return
@@ -112,21 +115,23 @@ class Run:
     def __init__(self, source: Path, target: Path, languages: Languages, queue: Queue) -> None:
         self.summary, self._queue = Summary(), queue
         self._files: list[_File] = []
-        found, unknown = pairs(source, target)
+        found, skipped = pairs(source, target)
         for path, goal in found:
             try:
                 file = _File(path, goal, languages)
             except NotLocaleFile as error:
                 if not source.is_dir():
                     raise
-                self.summary.note("", "", "note", f"passed over: {error}")
+                self.summary.note("", "", "skipped", f"skipped: {error}")
                 continue
             if file.update.has_text or goal.exists() or not source.is_dir():
                 self._files.append(file)
+            else:
+                skipped[path] = "it has no text to translate"
         if source.is_dir() and not self._files:
-            raise InputError(f"{source} has no file with text to translate.")
-        if unknown:
-            self.summary.note(str(source), "", "note", f"files in no known format: {unknown:,}")
+            raise nothing_in(source, skipped)
+        for path, why in sorted(skipped.items()):
+            self.summary.note(str(path), "", "skipped", f"skipped: {why}")
         for file in self._files:
             if file.local_only:
                 queue.keep_local(str(file.source))

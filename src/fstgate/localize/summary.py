@@ -6,7 +6,8 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from fstgate.llm import Request, RunStopped, Usage
-from fstgate.localize.answers import Answer, Wanted
+from fstgate.localize.answers import Answer, Use, Wanted
+from fstgate.results.derive import NO_DRAFT
 
 COUNTS = (
     "translated",
@@ -31,7 +32,10 @@ class Finding:
     key: str
     """A key, or a document's line. Empty for the whole file."""
     kind: str
-    """`held`, `failed`, `source_changed`, `target_only`, `removed`, `differs` or `note`."""
+    """`held`, `failed`, `source_changed`, `target_only`, `removed`, `differs`, `skipped` or `note`.
+
+    A check also finds `outdated` and `unfinished` strings.
+    """
     message: str
 
     def __str__(self) -> str:
@@ -56,6 +60,12 @@ class Summary:
     """For a dry run, what would be sent."""
     unfit: dict[tuple[str, Wanted], str] = field(default_factory=dict)
     """By target, valid translations that are held because its syntax cannot take them."""
+    up_to_date: bool | None = None
+    """What a check found. None for a run that may write."""
+
+    @property
+    def is_check(self) -> bool:
+        return self.up_to_date is not None
 
     @property
     def finished(self) -> bool:
@@ -78,12 +88,17 @@ class Summary:
             self.counts[worst.kind] += 1
             self.counts["stale"] += stale
             left = "; the earlier translation stays" * stale
-            self.note(file, key, worst.kind, f"{worst.kind}: {worst.reason}{left}")
+            message = f"{worst.kind}: {worst.reason}{left}"
+            if self.is_check and worst.reason == NO_DRAFT:
+                message = "its translation is out of date" if stale else "not translated"
+            self.note(file, key, worst.kind, message)
         elif same:
             self.counts["unchanged"] += 1
         else:
             self.counts[worst.kind] += 1
             self.counts["repaired"] += any(answer.repaired for answer in answers)
+            if self.is_check:
+                self.note(file, key, "outdated")
 
     def keep_approved(self, file: str, key: str, *, same: bool) -> None:
         """Counts a reviewer's text that the translator can neither confirm nor replace."""
@@ -92,21 +107,36 @@ class Summary:
             message = "a reviewer approved this, but no such decision stands here; it is kept"
             self.note(file, key, "note", f"{message}. Empty it to have it translated")
 
+    def foresee(self, file: str, uses: Sequence[Use], changes: bool) -> None:
+        """What a check finds in a target beside the strings that were counted."""
+        told = {(one.file, one.key) for one in self.findings if one.kind == "source_changed"}
+        for where in dict.fromkeys(u.where for u in uses if u.by_hand and not u.finished):
+            if (file, where) not in told:
+                self.note(file, where, "unfinished")
+        self.written += [file] * changes
+
     def note(self, file: str, key: str, kind: str, message: str = "") -> None:
         self.findings.append(Finding(file, key, kind, message or _MESSAGES[kind]))
 
     def to_json(self) -> dict[str, Any]:
         usage = self.usage
-        return {name: self.counts[name] for name in COUNTS} | {
-            "requests": usage.requests if usage else 0,
-            "cost": usage.cost if usage else 0.0,
-            "stopped": str(self.stopped) if self.stopped else None,
-            "written": self.written,
-            "findings": [asdict(finding) for finding in self.findings],
-        }
+        verdict = {"up_to_date": self.up_to_date} if self.is_check else {}
+        return (
+            {name: self.counts[name] for name in COUNTS}
+            | verdict
+            | {
+                "requests": usage.requests if usage else 0,
+                "cost": usage.cost if usage else 0.0,
+                "stopped": str(self.stopped) if self.stopped else None,
+                "written": self.written,
+                "findings": [asdict(finding) for finding in self.findings],
+            }
+        )
 
 
 _MESSAGES = {
+    "outdated": "its translation is ready, but not in the file",
+    "unfinished": "a person's text that is marked as unfinished",
     "source_changed": "the source has changed since a person wrote this; their text is kept",
     "differs": "a reviewer approved another text; what a person wrote here is kept",
     "target_only": "not in the source; kept",

@@ -19,6 +19,8 @@ class Kind(StrEnum):
     """A reviewer has ruled the string out, or reviewers disagree on it."""
     UNFIT = "unfit"
     """The syntax of the string's file cannot take the text."""
+    SCRIPT = "script"
+    """A file that is checked is not in the script that was named."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from fstgate.files.text import StrPath
 from fstgate.formats.catalog import Languages
 from fstgate.language.codes import codes_of
+from fstgate.localize.freshness import as_check
 from fstgate.localize.run import Run, Translate
 from fstgate.localize.summary import Summary
 
@@ -26,12 +27,16 @@ def localize_files(
 
     If the run is stopped, what is finished is written and `Summary.stopped` says why. A dry run
     sends and writes nothing, and fills `Summary.requests`. `translate` stands in for
-    `translator.as_ready`, for a caller that shows progress.
+    `translator.as_ready`, for a caller that shows progress. A `read_only` translator only checks,
+    and sets `Summary.up_to_date`.
     """
     run = Run(Path(source), Path(target), languages_of(translator), translator)
     if dry_run:
         run.summary.requests = translator.preview(run.sources)
         return run.summary
+    if translator.read_only:
+        run.summary.up_to_date = False
+        return as_check(run.finish(partial(translator.as_ready, suggest=False)))
     summary = run.finish(translate or partial(translator.as_ready, suggest=False))
     summary.usage = translator.usage
     return summary

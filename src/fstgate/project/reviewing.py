@@ -13,13 +13,13 @@ from fstgate.project.project import Project
 log = logging.getLogger("fstgate")
 
 
-def open_facts(project: Project, root: Path) -> Facts:
+def open_facts(project: Project, root: Path, *, read_only: bool = False) -> Facts:
     """A blind project's are kept in memory. No file is made until there is something to keep."""
     named, pair = project.settings.reviews, (project.source.code, project.pack.code)
     path = (named.path if named else root / NAME).absolute()
     # Release 0.1.0 kept reviews in one file. What takes its place stands beside it.
     beside, database = path.with_name(f"{path.name}.d"), path.is_file()
-    folder = Folder(beside if database or beside.is_dir() else path, *pair)
+    folder = Folder(beside if database or beside.is_dir() else path, *pair, read_only=read_only)
     facts = Facts(None if project.blind else folder, project.gate, project.lexicon.memory)
     facts.local_data += [one.name for one in project.resources.all() if one.local_only]
     facts.local_data += project.lexicon.private()
@@ -30,7 +30,7 @@ def open_facts(project: Project, root: Path) -> Facts:
     if database:
         from fstgate.facts.upgrade import take_in
 
-        if any(take_in(path, facts)):
+        if any(take_in(path, facts)) and not read_only:
             log.warning("The reviews in %s are kept in %s from now on.", path, folder.path)
     elif not named:
         _tell_of_old_reviews(facts.pair)

@@ -4,7 +4,7 @@ import copy
 import os
 import threading
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import fields, replace
 from itertools import repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, Unpack, overload
@@ -17,7 +17,7 @@ from fstgate.llm import Meter, Request, RunStopped, Usage
 from fstgate.pipeline.result import Placed, Result, Source
 from fstgate.project.config import config_path, load_settings
 from fstgate.project.project import Project
-from fstgate.project.settings import Options
+from fstgate.project.settings import Options, Settings
 from fstgate.project.workspace import Workspace
 from fstgate.results.given import check_given
 
@@ -44,20 +44,31 @@ class Translator:
         *,
         config: str | os.PathLike[str] | None = None,
         blind: bool = False,
+        read_only: bool = False,
         **options: Unpack[Options],
     ) -> None:
-        """`blind` is for scoring: no text is helped by a translation of itself, or by reviews."""
+        """`blind` is for scoring: no text is helped by a translation of itself, or by reviews.
+
+        A `read_only` translator asks no model, and writes nothing into the project.
+        """
         self._settings, self._blind = load_settings(options, config), blind
+        self.read_only = read_only
+        if read_only:
+            self._settings = _without_models(self._settings)
         self._root = (path.parent if (path := config_path(config)) else Path()).absolute()
-        self._opened = [Workspace(self._settings, self._root, blind=blind)]
+        self._opened = [self._open()]
         self._opening = threading.RLock()
         self.meter = Meter(self._settings.max_cost)
 
     def blinded(self) -> Self:
         """A blind translator with these settings, which spends from this one's budget."""
         twin = copy.copy(self)
-        twin._blind, twin._opened = True, [Workspace(self._settings, self._root, blind=True)]
+        twin._blind = True
+        twin._opened = [twin._open()]
         return twin
+
+    def _open(self) -> Workspace:
+        return Workspace(self._settings, self._root, blind=self._blind, read_only=self.read_only)
 
     @property
     def project(self) -> Project:
@@ -67,7 +78,7 @@ class Translator:
         """With the user's files as they now are. Runs that are under way keep the old one."""
         with self._opening:
             if (old := self._opened[-1]).is_outdated():
-                self._opened.append(new := Workspace(self._settings, self._root, blind=self._blind))
+                self._opened.append(new := self._open())
                 new.facts.local_data = list(
                     dict.fromkeys(new.facts.local_data + old.facts.local_data)
                 )
@@ -195,6 +206,11 @@ class Translator:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+
+def _without_models(settings: Settings) -> Settings:
+    unset = {one.name: one.default for one in fields(Settings) if one.metadata["group"] == "model"}
+    return replace(settings, **unset)  # type: ignore[arg-type]
 
 
 def in_order(placed: Iterable[tuple[int, Result]]) -> Iterator[Result]:

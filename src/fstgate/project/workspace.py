@@ -23,15 +23,18 @@ if TYPE_CHECKING:
 
 
 class Workspace:
-    def __init__(self, settings: Settings, root: Path, *, blind: bool) -> None:
+    def __init__(
+        self, settings: Settings, root: Path, *, blind: bool, read_only: bool = False
+    ) -> None:
         """`root` is the project's folder."""
         files = (*settings.glossary, *settings.dictionary, *settings.memory)
         self._as_read = {one.path.absolute(): _state(one.path) for one in files}
         self.project = project = Project(settings, blind=blind)
-        self.facts = open_facts(project, root)
+        self.facts = open_facts(project, root, read_only=read_only)
         self.checker = Checker(project.gate, project.lexicon.glossary)
         people = People(self.checker, project.lexicon.memory, self.facts, blind)
-        self.deriver = Deriver(people, project.script, None if settings.model else self._offline)
+        offline = None if settings.model or read_only else self._offline
+        self.deriver = Deriver(people, project.script, offline)
         self.stored_only = replace(self.deriver, offline=None)
         self._memo = Memo(self.deriver)
 
