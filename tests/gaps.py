@@ -44,8 +44,7 @@ def _lemmas(path: Path) -> set[str]:
         for symbol, target in arcs[state]:
             if symbol.startswith("+"):
                 found.add(start)
-            elif len(symbol) < 2 and len(start) < _LONGEST:
-                if (step := (target, start + symbol)) not in seen:
-                    seen.add(step)
-                    stack.append(step)
+            elif len(symbol) < 2 and (step := (target, start + symbol)) not in seen:
+                seen.add(step)
+                stack += [step] * (len(start) < _LONGEST)
     return found

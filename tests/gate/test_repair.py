@@ -1,7 +1,7 @@
 import pytest
 
 from fstgate import Translator
-from tests import needs
+from tests import gaps, needs
 
 
 @pytest.mark.parametrize(
@@ -21,8 +21,15 @@ from tests import needs
         ("ᓂᑮ ᓂᐹᐣ", "ᓂᑮ\u202fᓂᐹᐣ"),
         ("e-wapahtaman", None),  # ê-wâpahtamân is "I see it", and ê-wâpahtaman "you see it"
         ("niki wapamaw", "niki wâpamâw"),  # nîki is a word too
-        ("tânîsi", "tânisi"),
-        ("nimâmânân", None),  # taking away two written marks would make another word
+        ("tânîsi", None),  # whoever wrote some accents meant them
+        ("sâkinêw", None),
+        ("nika-mâc-âcimon", None),
+        ("kâ-pêyako-pîhtokwêw", None),
+        ("kaskikâtêw", None),
+        ("pê-kîwew", "pê-kîwêw"),
+        ("nikîwâpamâw", "nikî-wâpamâw"),
+        ("nikî wapamaw", "nikî-wâpamâw"),
+        ("nimâmânân", None),
         ("oski-maskisin", None),
         ("ê-sâkihâyahkik", None),  # "we and you love them", which the analyzer lacks
         ("ômis", None),
@@ -98,3 +105,16 @@ def test_real_typos(cree):
     assert sum(right in near for right, near in zip(meant, offered, strict=True)) >= 0.99 * len(
         typos
     )
+
+
+def test_right_words_that_the_analyzer_lacks_are_left_alone(cree, altlab):
+    newer = gaps.newer_lemmas(altlab["analyzer"], needs.crk("crk-2026-analyzer.foma"))
+    lemmas = gaps.held_out(newer)
+    fixed = cree().check_each(lemmas, fix=True, suggest=False)
+    assert len(lemmas) > 3500
+    assert sum(c.text != word for c, word in zip(fixed, lemmas, strict=True)) < len(lemmas) / 100
+
+
+def test_a_repair_that_is_not_made_is_suggested(cree):
+    (word,) = cree().check("sâkinêw", fix=True).words
+    assert (word.status, word.suggestions[0]) == ("rejected", "sakinêw")

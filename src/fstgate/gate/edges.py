@@ -1,4 +1,4 @@
-"""Verdicts that turn on what touches a word: a placeholder, a loose hyphen or a dot."""
+"""Verdicts that turn on what touches a word: a placeholder, a loose hyphen, a dot or a colon."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -7,6 +7,7 @@ from functools import cache
 from fstgate.gate.judge import FRAGMENT, Judge
 from fstgate.gate.verdict import Word
 from fstgate.language.morphology import Morphology
+from fstgate.language.orthography import LONGEST_WORD
 
 _LONGEST_ABBREVIATION = 5
 
@@ -20,6 +21,8 @@ class Edges:
         self._is_part = cache(self._begins_longer_word)
         self._endings: set[str] = set()
         self._abbreviations: set[str] = set()
+        # Where a dot is a letter, a word of any length may end in one.
+        self._longest = LONGEST_WORD if "." in self._orthography.letters else _LONGEST_ABBREVIATION
 
     def learn(self, tokens: Collection[str]) -> None:
         """Takes newly judged tokens."""
@@ -27,19 +30,30 @@ class Edges:
         short = [
             word
             for token in self._judge.rejected.intersection(tokens)
-            if len(token) <= _LONGEST_ABBREVIATION and not (word := self._judge(token)).note
+            if len(token) <= self._longest and not (word := self._judge(token)).note
         ]
         found = self._morphology.accepted_forms([f"{word.form}." for word in short])
         self._abbreviations.update(word.text for word, ok in zip(short, found, strict=True) if ok)
 
-    def revise(self, tokens: Sequence[str], words: list[Word], gaps: Sequence[str]) -> bool:
+    def revise(self, tokens: list[str], words: list[Word], gaps: list[str]) -> bool:
         """Changes the verdicts of one text. True if that rejects a word."""
+        if ":" in self._orthography.letters:
+            self._free_colons(tokens, words, gaps)
         if self._endings and not self._endings.isdisjoint(tokens):
             self._exempt_endings(words, gaps)
         if self._abbreviations and not self._abbreviations.isdisjoint(tokens):
             self._accept_abbreviations(words, gaps)
         joiner = self._orthography.joiner
         return bool(joiner) and joiner in "".join(gaps) and self._reject_loose_parts(words, gaps)
+
+    def _free_colons(self, tokens: list[str], words: list[Word], gaps: list[str]) -> None:
+        """A colon that is a letter is still punctuation after a name, or a word without it."""
+        for place, token in enumerate(tokens):
+            if token.endswith(":") and words[place].status == "rejected":
+                bare = self._judge(token[:-1])
+                if bare.status != "rejected" or (token.istitle() and not words[place].note):
+                    tokens[place], words[place] = token[:-1], bare
+                    gaps[place + 1] = ":" + gaps[place + 1]
 
     def _exempt_endings(self, words: list[Word], gaps: Sequence[str]) -> None:
         """A placeholder may stand for a name, and takes a name's endings: {name}wa."""

@@ -7,6 +7,7 @@ from operator import not_, or_
 
 from fstgate.gate.edges import Edges
 from fstgate.gate.judge import FRAGMENT, Judge, merge, written
+from fstgate.gate.loose import Loose
 from fstgate.gate.names import LONGEST_NAME, SourceWords
 from fstgate.gate.phrases import Phrases
 from fstgate.gate.repair import Repairer
@@ -51,6 +52,20 @@ class Gate:
                 map(_offered, results) if self.vouched.replacements and not repair else results
             )
 
+    def respelled(self, texts: Sequence[str], sources: Sequence[str | None]) -> list[str]:
+        """People's words and phrases as they are stored: in the standard letters, with hyphens."""
+        checker = _Pass(self, repair=False, entries=True)
+        gated = checker.check(list(zip(texts, sources, strict=True))) if texts else []
+        return [
+            replace(checked, words=list(map(self._respelled, checked.words))).text
+            for checked in gated
+        ]
+
+    def _respelled(self, word: Word) -> Word:
+        if word.note == REPLACED:  # what is stored is what was typed, whatever is said of it now
+            return replace(word, text=self.pack.standard(word.original))
+        return replace(word, text=word.form) if word.form else word
+
     def with_suggestions(self, texts: Sequence[Checked]) -> list[Checked]:
         """For texts that were checked without them."""
         return _Pass(self, repair=False).with_suggestions(texts)
@@ -59,7 +74,7 @@ class Gate:
 class _Pass:
     """One pass over any number of texts, in which each distinct word is worked out once."""
 
-    def __init__(self, gate: Gate, repair: bool) -> None:
+    def __init__(self, gate: Gate, repair: bool, *, entries: bool = False) -> None:
         self._gate = gate
         repair = repair and gate.morphology.checks_words
         self._judge = Judge(gate.morphology, gate.vouched, gate.speller)
@@ -70,6 +85,7 @@ class _Pass:
         self._seen: set[str] = set()
         self._edges = Edges(gate.morphology, self._judge)
         self._phrases = Phrases(gate.morphology, gate.vouched, self._judge)
+        self._loose = Loose(gate.morphology, gate.vouched, self._judge, entries=entries)
 
     def check(self, pairs: Sequence[tuple[str, str | None]]) -> list[Checked]:
         texts, sources = zip(*pairs, strict=True)
@@ -83,6 +99,8 @@ class _Pass:
         has_rejected = list(map(or_, revised, map(not_, clean)))
         troubled = list(compress(zip(tokens, words, gaps, strict=True), has_rejected))
         self._phrases.merge(troubled)
+        for _, own_words, own_gaps in troubled:
+            self._loose.join(own_words, own_gaps)
         if self._repairer or sources.count(None) < len(sources):
             results = list(map(self._finish, texts, sources, words, gaps, has_rejected))
         else:
@@ -110,6 +128,7 @@ class _Pass:
             self._repairer.learn(judge(token).form for token in new & judge.rejected)
         self._phrases.learn(new)
         self._edges.learn(new)
+        self._loose.learn(new)
 
     def _exempt_names(self, words: list[Word], gaps: list[str], source: str) -> SourceWords:
         gate = self._gate

@@ -33,14 +33,14 @@ class Judge:
         texts = [nfc(word) for word in words]
         forms = [self._pack.standard(text) for text in texts]
         accepted = self._morphology.accepted_forms(forms)
-        replacements = self._vouched.replacements
+        replacements, intended = self._vouched.replacements, self._pack.orthography.intended
         for token, text, form, known in zip(words, texts, forms, accepted, strict=True):
             if replacements and self._pack.orthography.key(form) in replacements:
                 # Stands while the replacement is judged, so that a circle of them comes to an end.
                 self.verdicts[token] = Word(text, "rejected", note=REFUSED, form=form)
                 word = self._replaced(self.verdicts[token])
             elif known:
-                word = Word(text, "accepted", form=form, analyzed=True)
+                word = Word(text, "accepted", form=intended(form), analyzed=True)
             else:
                 word = self._unknown(text, form)
             self.verdicts[token] = word

@@ -5,19 +5,19 @@ from dataclasses import replace
 from functools import cache
 
 from fstgate.gate.judge import FRAGMENT, Judge, merge, written
+from fstgate.gate.loose import JOINABLE, MOST_PARTS
 from fstgate.gate.names import SourceWords
 from fstgate.gate.speller import Speller
 from fstgate.gate.verdict import Word
 from fstgate.language.morphology import Morphology
+from fstgate.language.orthography import LONGEST_WORD, without_marks
 from fstgate.language.source import SourceLanguage, word_list
 
-_MOST_PARTS = 6
 _NEIGHBOURS = 8
 _LONGEST_QUOTE = 100
 _SHORT = 5
 _BEFORE_IDENTIFIER = ("@", "#", "--", "\\")
 _SENTENCE_STARTS = '.!?:\n"“«¿¡᙮'
-_JOINABLE = {" ", "\u00a0", "- ", " -", " - "}
 
 
 class Repairer:
@@ -63,8 +63,11 @@ class Repairer:
             if joined and self._judge(joined[1]).analyzed and not doubts(word.form, joined[1]):
                 self._put(words, gaps, place, *joined)
                 return
-        if word.form != word.text and not self._morphology.pack.script_of(word.text):
-            words[place] = replace(word, text=word.form, status="repaired", original=word.text)
+        text = word.form
+        if script := self._morphology.pack.script_of(word.text):
+            text = script.write(text) if " " in word.text and " " not in text else word.text
+        if text != word.text:
+            words[place] = replace(word, text=text, status="repaired", original=word.text)
 
     def _mend_rejected(self, words: list[Word], gaps: list[str], place: int) -> None:
         joins = list(self._joins(words, gaps, place))
@@ -91,8 +94,8 @@ class Repairer:
         joined = words[place].form
         if not self._joiner or not self._may_be_joined(joined):
             return
-        for last in range(place + 1, min(place + _MOST_PARTS, len(words))):
-            if gaps[last] not in _JOINABLE or words[last].status == "exempt":
+        for last in range(place + 1, min(place + MOST_PARTS, len(words))):
+            if gaps[last] not in JOINABLE or words[last].status == "exempt":
                 return
             joined += self._joiner + words[last].form
             yield last + 1, joined
@@ -101,9 +104,12 @@ class Repairer:
         self, words: list[Word], place: int, joins: list[tuple[int, str]]
     ) -> tuple[int, str] | None:
         for end, joined in joins:
-            if mended := self._repair(joined):
+            if len(joined) > LONGEST_WORD:
+                break
+            # A part with no accents may lack them, whatever the other parts have.
+            if mended := self._repair(joined) or self._repair(without_marks(joined)):
                 parts = f"{self._joiner}{mended}{self._joiner}"
-                good = [word.form for word in words[place:end] if word.status != "rejected"]
+                good = [word.form for word in words[place:end] if _is_meant(word)]
                 whole = mended.count(self._joiner) >= joined.count(self._joiner)
                 if whole and all(f"{self._joiner}{form}{self._joiner}" in parts for form in good):
                     return end, mended
@@ -171,6 +177,10 @@ class Repairer:
         script = self._morphology.pack.script_of(first)
         text = script.write(form) if script else verdict.text
         return replace(verdict, text=text, status="repaired", original=original)
+
+
+def _is_meant(word: Word) -> bool:
+    return word.status != "rejected" or without_marks(word.form) != word.form
 
 
 def _drops_vowel(gaps: list[str], place: int) -> bool:

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Sequence
 from difflib import SequenceMatcher
-from itertools import islice, product
+from itertools import accumulate, islice, product
 
 from fstgate.fst import EditCosts
 from fstgate.gate.vouched import GAP, Vouched
 from fstgate.language.morphology import Morphology
-from fstgate.language.orthography import cased_like, without_marks
+from fstgate.language.orthography import Letters, cased_like, without_marks
 
 SUGGESTIONS = 5
 _ONE_EDIT = 1.0
@@ -27,6 +27,7 @@ class Speller:
         self._rules = rules = morphology.pack.spelling
         self._repair_costs = EditCosts(edit=math.inf, rules=rules.repair)
         self._suggest_costs = EditCosts(edit=_ONE_EDIT, rules=rules.repair + rules.suggest)
+        self._certain = Letters(rules.certain)
         self._rule_costs = {(typed, meant): cost for typed, meant, cost in rules.repair}
         self._variants: dict[str, list[str]] = {}
         for typed, meant, _ in rules.repair:
@@ -116,15 +117,25 @@ class Speller:
         key = self._orthography.key(word)
         if self._rules.doubts(key, best):
             return None
-        accented = without_marks(key) != key
-        if self._letters(best) != self._letters(key):
-            # Whoever wrote some accents meant them, and a small analyzer may just lack their word.
-            if accented and self._morphology.partial:
-                return None
-            # New accents and new hyphens together can cut a careful writer's word into another.
-            if (accented or "-" in key) and best.count("-") > key.count("-") and costs[best]:
-                return None
+        # A cost of nothing is the word of the analyzer's makers.
+        if self._cuts_a_stem(key, best) or (costs[best] and self._overrules_writer(key, best)):
+            return None
         return cased_like(self._keep_equivalents(best, word), word)
+
+    def _overrules_writer(self, key: str, form: str) -> bool:
+        """Whoever wrote some accents or hyphens meant them, and their word may be a gap."""
+        respelled = self._letters(form) != self._letters(key)
+        cuts = _cuts(form).keys() - _cuts(key).keys()
+        if without_marks(key) == key:
+            return respelled and bool(cuts) and "-" in key
+        return self._letters(form) != self._letters(self._certain(key)) or bool(respelled and cuts)
+
+    def _cuts_a_stem(self, key: str, form: str) -> bool:
+        """Whether a carefully written word would get a hyphen after what may be no prefix."""
+        if (prefixes := self._rules.prefixes) is None or without_marks(key) == key:
+            return False
+        had = _cuts(key)
+        return not all(at in had or prefixes.fullmatch(part) for at, part in _cuts(form).items())
 
     def _letters(self, form: str) -> str:
         return self._orthography.key(form).replace("-", "")
@@ -137,6 +148,12 @@ class Speller:
                 rest = iter(originals)
                 form = "".join(next(rest) if letter == known else letter for letter in form)
         return form
+
+
+def _cuts(word: str) -> dict[int, str]:
+    """The part before each hyphen, by how many letters the word has up to there."""
+    parts = word.split("-")[:-1]
+    return dict(zip(accumulate(map(len, parts)), parts, strict=True))
 
 
 def _cheapest_first(costs: Costs) -> list[str]:

@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-# Word processors put these where a plain apostrophe or hyphen was typed.
-TYPOGRAPHY = {"’": "'", "ʼ": "'", "‐": "-", "‑": "-"}
+# Word processors put these where a plain apostrophe or hyphen was typed, and a soft hyphen where
+# a line may break.
+TYPOGRAPHY = {"’": "'", "ʼ": "'", "‐": "-", "‑": "-", "\u00ad": ""}
 
 LONGEST_WORD = 1000
 """In characters. No analyzer is asked about a longer token, so none can exhaust time or memory."""
@@ -70,6 +71,8 @@ class Orthography:
     """Another convention for the same letter. Repair rewrites it."""
     equivalent: Mapping[str, str] = field(default_factory=dict)
     """A letter that the analyzer may know as another. It stays as written."""
+    lookalike: Mapping[str, str] = field(default_factory=dict)
+    """What people type for a letter. Names have these too, so only a known word is rewritten."""
     letters: str = ""
     """Signs that count as letters anywhere in a word, such as an apostrophe for a glottal stop."""
     compounds: bool = False
@@ -83,8 +86,12 @@ class Orthography:
         return Letters(self.normalize)
 
     @cached_property
+    def intended(self) -> Letters:
+        return Letters(self.lookalike)
+
+    @cached_property
     def folded(self) -> Letters:
-        return Letters({**TYPOGRAPHY, **self.equivalent})
+        return Letters({**TYPOGRAPHY, **self.lookalike, **self.equivalent})
 
     def key(self, word: str) -> str:
         """One spelling for all the ways of writing this word."""

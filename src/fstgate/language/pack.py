@@ -52,6 +52,12 @@ class Spelling:
     """Whether a word is left as it is when a word list of this language or the source has it."""
     doubtful: re.Pattern[str] | None = None
     """A repair that brings a match of this into a word is only suggested."""
+    certain: Mapping[str, str] = field(default_factory=dict)
+    """Letters that can only be a slip. No other is changed in a word that has accents."""
+    prefixes: re.Pattern[str] | None = None
+    """What a repair may cut off a word that has accents. None allows anything."""
+    shape: re.Pattern[str] | None = None
+    """What any word of the language looks like, whether or not the analyzer has it."""
 
     def doubts(self, typed: str, meant: str) -> bool:
         pattern = self.doubtful

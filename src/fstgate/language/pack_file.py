@@ -193,6 +193,7 @@ def _orthography(table: _Table) -> Orthography:
     return Orthography(
         normalize=table.letters("normalize"),
         equivalent=table.letters("equivalent"),
+        lookalike=table.letters("lookalike"),
         letters=table.text("letters"),
         compounds=table.flag("compounds"),
         joiner=table.text("joiner"),
@@ -228,6 +229,9 @@ def _spelling(table: _Table) -> Spelling:
         margin=table.number("margin", Spelling.margin),
         spare_listed=table.flag("spare_listed", default=Spelling.spare_listed),
         doubtful=_pattern(table, "doubtful"),
+        certain=table.letters("certain"),
+        prefixes=_pattern(table, "prefixes"),
+        shape=_pattern(table, "shape"),
     )
 
 

@@ -18,7 +18,9 @@ class Script:
     full_stop: str = "."
 
 
-_SYLLABIC_WORD = re.compile("[\u1401-\u166c][\u1401-\u166c\u202f-]*")
+_SYLLABIC_WORD = re.compile("[\u1401-\u166c][\u1401-\u166c\u202f\u00ad·-]*")
+# Keyboards give a Latin dot for the w-dot, and the eastern m for the western one.
+_AS_MEANT = str.maketrans({"·": "\u1427", "\u14bb": "\u14bc", "\u00ad": None})
 
 
 def cree_syllabics(name: str, aliases: tuple[str, ...], orthography: Orthography) -> Script:
@@ -35,7 +37,7 @@ def cree_syllabics(name: str, aliases: tuple[str, ...], orthography: Orthography
             return None
         from cree_sro_syllabics import syllabics2sro
 
-        return str(syllabics2sro(word))
+        return str(syllabics2sro(word.translate(_AS_MEANT)))
 
     return Script(name, aliases, write, read, full_stop="᙮")
 

@@ -42,17 +42,20 @@ class Tokenizer:
         """`elisions` are words of their own, though an apostrophe ties them to the next: l, qu."""
         common = rf"\w{_marks(_COMMON_SCRIPTS)}"
         later = rf"(?=[\U00010000-\U0001ffff])[{_marks(_LATER_SCRIPTS)}]"
-        known = rf"[{common}{re.escape(letters)}]"
-        part = rf"(?![_ℹ])(?:{known}|{later}){known}*(?:{later}{known}*)*(?<!_)"
+        # A dot or a colon opens no word, and a dot that closes one is taken for a full stop.
+        known = rf"[{common}{re.escape(letters.replace('.', ''))}]"
+        inside = _INSIDE + "." * ("." in letters)
+        part = rf"(?![_ℹ:])(?:{known}|{later}){known}*(?:{later}{known}*)*(?<!_)"
+        part += rf"(?:·(?<=[{_SYLLABIC}]·)(?![{_SYLLABIC}]))?"  # the w-dot
         # Syllabics write a narrow no-break space where Roman letters write a hyphen.
-        link = rf"[{re.escape(_INSIDE)}]|\u202f(?<=[{_SYLLABIC}]\u202f)(?=[{_SYLLABIC}])"
+        link = rf"[{re.escape(inside)}]|\u202f(?<=[{_SYLLABIC}·]\u202f)(?=[{_SYLLABIC}])"
         # An underscore at the edge is Markdown's emphasis, and ℹ is an emoji, not a letter.
         word = rf"{part}(?:(?:{link}){part})*"
         if elisions:
             word = rf"(?i:{'|'.join(map(re.escape, elisions))})['’](?=[^\W_])|{word}"
-        number = rf"(?>{NUMBER.pattern})(?!(?!_){known})"
+        number = rf"(?>{NUMBER.pattern})(?!(?![_:]){known})"
         token = f"{PROTECTED.pattern}|{number}|{word}"
-        if set(letters).isdisjoint(" ,.!?-"):
+        if set(letters).isdisjoint(" ,!?-"):
             # A shortcut that changes no result: no placeholder or address looks like a word with
             # a space or comma after it, and nearly every token does.
             plain = rf"[^\W\d_ℹ][{common}]*+(?<!_)(?:-[^\W_]++)*+(?=\.?(?:[ ,!?]|\Z))"

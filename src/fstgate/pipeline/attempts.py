@@ -3,15 +3,20 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
+from typing import NamedTuple
 
-from fstgate.gate import Checked, Word
+from fstgate.gate import Checked, Gate, Word
 from fstgate.language.orthography import skeleton
 from fstgate.messages.problems import Kind, Problem
+from fstgate.pipeline.kinship import is_plausible, mends
 from fstgate.pipeline.markup import Unspelled
 from fstgate.retrieval.glossary import Term
 
 _SHORTEST_MEANINGFUL = 4
 _UNSOUND = (Kind.NO_TRANSLATION, Kind.STRUCTURE, Kind.NUMBER)
+_OF_NO_WORD = (Kind.TERM, Kind.INFLECTION)
+_NOTHING = "it mended nothing"
 
 
 @dataclass(frozen=True)
@@ -35,41 +40,106 @@ class Attempt:
         return len(self.checked.rejected) + len(self.checked.problems)
 
 
-def objection(best: Attempt, retry: Attempt) -> str | None:
+class Objection(NamedTuple):
+    reason: str
+    offered: bool = False
+    """Whether the retry only chose other words, which a speaker may prefer."""
+
+
+def objection(best: Attempt, retry: Attempt, source: str, gate: Gate) -> Objection | None:
     """Why a retry may not replace the best attempt so far, or None if it wins.
 
     The analyzer has gaps, so a rejected word is often right. A model that is pressed gets past
     the analyzer by saying something else, and only a retry that mends the faults alone is trusted.
     """
     if not retry.sound:
-        return "; ".join(map(str, retry.checked.problems))
+        return Objection("; ".join(map(str, retry.checked.problems)))
     if not best.sound:
         return None
-    if retry.faults >= best.faults or len(retry.missing) > len(best.missing):
-        return "it mended nothing"
-    before, after = _counts(best.checked.words), _counts(retry.checked.words)
-    gone, new = before - after, after - before
-    lemmas = Counter(skeleton(one.lemma) for one in best.unspelled)
-    good = _counts([word for word in best.checked.words if word.status != "rejected"]) - after
-    good -= Counter({word: lemmas[skeleton(word)] for word in good})
-    # A preverb that was written apart may have been joined to its verb.
-    parts = {part for word in new for part in word.split("-")}
-    rewritten = [word for word in good.elements() if not parts.issuperset(word.split("-"))]
-    # Bringing in a required term has to push out the words that stood in its place.
-    brought_in = [term for term in best.missing if term not in retry.missing]
-    room = sum(
-        max(len(term.source.split()), len(term.targets[0].split())) + 1 for term in brought_in
-    )
-    if len(rewritten) > room:
-        return f"it changed words that were accepted: {', '.join(rewritten)}"
+    if retry.faults > best.faults or len(retry.missing) > len(best.missing):
+        return Objection(_NOTHING)
+    change = _Change(best, retry, source, gate)
+    gone, new, room = change.gone, change.new, change.room
     fewer = new.total() + room < gone.total() and _letters(new) < 0.7 * _letters(gone)
-    if fewer or any(_lost_a_part(word, new) for word in gone):
-        return "it left part of the meaning out"
-    # Junk and untranslated words may give way to anything, but a likely word not to a paraphrase.
-    likely = all(word.suggestions for word in best.checked.rejected)
-    if likely and new.total() > gone.total() + room and _letters(new) > 1.5 * _letters(gone):
-        return "it talked around a word instead of mending it"
+    lost = fewer or any(_lost_a_part(word, new) for word in gone)
+    swapped = [word for word in gone.elements() if word in change.plausible]
+    rewritten = [word for word in gone.elements() if word not in change.doubted]
+    if len(swapped) + len(rewritten) > room:
+        junk = any(not is_plausible(word, source, gate) for word in retry.checked.rejected)
+        offered = bool(swapped) and not (lost or junk)
+        if len(rewritten) > room:
+            return Objection(
+                f"it changed words that were accepted: {', '.join(rewritten)}", offered
+            )
+        return Objection(f"it put other words in the place of {', '.join(swapped)}", offered)
+    if retry.faults == best.faults:
+        return Objection(_NOTHING)
+    if lost:
+        return Objection("it left part of the meaning out")
+    # Junk and untranslated words may give way to anything.
+    if new.total() > room and change.doubted.difference(change.plausible).isdisjoint(gone):
+        return Objection(f"it added words: {', '.join(new)}")
     return None
+
+
+class _Change:
+    """The words that a retry took out and put in, less those that are one word mended."""
+
+    def __init__(self, best: Attempt, retry: Attempt, source: str, gate: Gate) -> None:
+        before, after = _counts(best.checked.words), _counts(retry.checked.words)
+        self.gone, self.new = before - after, after - before
+        rejected = best.checked.rejected
+        self.plausible = {_said(word) for word in rejected if is_plausible(word, source, gate)}
+        lemmas = {skeleton(one.lemma) for one in best.unspelled}
+        self.doubted = {*map(_said, rejected), *(one for one in before if skeleton(one) in lemmas)}
+        # Bringing in a required term has to push out the words that stood in its place.
+        self.room = sum(
+            max(len(term.source.split()), len(term.targets[0].split())) + 1
+            for term in best.missing
+            if term not in retry.missing
+        )
+        self._match_joined(best.checked.words, gate)
+        for old in [word for word in self.gone.elements() if word in self.plausible]:
+            if mended := next((one for one in self.new if mends(old, one, gate)), None):
+                self._match([old], [mended])
+        left = {(one.kind, one.place) for one in retry.checked.problems}
+        for problem in best.checked.problems:
+            if (problem.kind, problem.place) not in left and problem.kind not in _OF_NO_WORD:
+                self._match_problem(problem, best.checked.words, gate)
+
+    def _match(self, old: Sequence[str], new: Sequence[str]) -> None:
+        self.gone -= Counter(old)
+        self.new -= Counter(new)
+
+    def _match_joined(self, words: Sequence[Word], gate: Gate) -> None:
+        """A preverb that was written apart may have been joined to its verb, or a word cut up."""
+        said = list(map(_said, words))
+        for word in list(self.new.elements()):
+            for size in range(word.count("-") + 1, 1, -1):
+                for run in (said[start : start + size] for start in range(len(said) - size + 1)):
+                    if Counter(run) <= self.gone and word in self.new:
+                        good = [one for one in run if one not in self.doubted]
+                        kept = all(f"-{one}-" in f"-{word}-" for one in good)
+                        if kept and mends("-".join(run), word, gate):
+                            self._match(run, [word])
+        for word in list(self.gone.elements()):
+            if word in self.doubted and Counter(parts := word.split("-")) <= self.new:
+                self._match([word], parts)
+
+    def _match_problem(self, problem: Problem, words: Sequence[Word], gate: Gate) -> None:
+        """To mend a problem, a retry may change the word that it names, or a negative."""
+        named = (_said(word) for word in words if problem.place in (word.text, word.form))
+        old = next((word for word in named if word in self.gone), None)
+        if problem.kind == "negation":
+            # The check no longer objects, so if one word came or went, that word is the negative.
+            self._match([old] if old else [], [] if problem.place else list(self.new)[:1])
+        elif old and self.new:
+            likest = max(self.new, key=lambda word: SequenceMatcher(None, old, word).ratio())
+            self._match([old], [likest])
+        elif not problem.place:
+            pairs = ((one, other) for one in self.gone for other in self.new)
+            if pair := next((pair for pair in pairs if mends(*pair, gate)), None):
+                self._match(pair[:1], pair[1:])
 
 
 def _lost_a_part(compound: str, new: Counter[str]) -> bool:
@@ -87,7 +157,11 @@ def keeps_a_word(best: Attempt, retry: Attempt) -> bool:
 
 
 def _counts(words: Sequence[Word]) -> Counter[str]:
-    return Counter((word.form or word.text).lower() for word in words)
+    return Counter(map(_said, words))
+
+
+def _said(word: Word) -> str:
+    return (word.form or word.text).lower()
 
 
 def _letters(words: Counter[str]) -> int:

@@ -99,7 +99,7 @@ class ModelDrafter:
             missing = tuple(term for term in task.terms if term.source in lacks)
             markup = (spelling.unspelled, spelling.shown) if spelling.unspelled else ((), "")
             attempt = Attempt(text.text, checked, tuple(text.slips), missing, *markup)
-            task.record(answer.route, spelling.text, attempt)
+            task.record(answer.route, spelling.text, attempt, self.gate)
 
     def _text(self, answer: Answer[Asked], spelled: Spelled) -> Text:
         """With the problems that only the exchange can show."""

@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from fstgate.asking import Route
+from fstgate.gate import Gate
 from fstgate.messages.placeholders import Masked
 from fstgate.pipeline.attempts import Attempt, keeps_a_word, objection
+from fstgate.pipeline.kinship import is_plausible
 from fstgate.pipeline.markup import Unspelled
 from fstgate.pipeline.result import Draft, Failure, Source, doubts
 from fstgate.retrieval.glossary import Term
@@ -37,8 +39,10 @@ class Task:
     """Why the last retry lost."""
     settled: bool = False
     """Whether asking again is pointless."""
+    alternatives: list[str] = field(default_factory=list)
+    """Retries that swapped a plausible word of the best attempt."""
 
-    def record(self, route: Route, answer: str, attempt: Attempt) -> None:
+    def record(self, route: Route, answer: str, attempt: Attempt, gate: Gate) -> None:
         if self.best is None:
             self.best = attempt
         else:
@@ -46,10 +50,17 @@ class Task:
             # Other tags on the same lemma leave the same text, and are another try all the same.
             stuck &= attempt.unspelled == self.unspelled
             self.settled = stuck or keeps_a_word(self.best, attempt)
-            self.objection = objection(self.best, attempt)
-            if self.objection is None:
+            lost = objection(self.best, attempt, self.sentence.text, gate)
+            self.objection = lost.reason if lost else None
+            if lost is None:
                 self.best, self.best_at = attempt, len(self.answers)
                 self.settled &= not attempt.missing
+            elif lost.offered:
+                self.alternatives.append(attempt.text)
+                # What is left is a choice of words, and pressing the model cannot make it.
+                checked = self.best.checked
+                likely = (is_plausible(word, self.sentence.text, gate) for word in checked.rejected)
+                self.settled |= not checked.problems and all(likely)
         self.answers.append(answer)
         self.routes.append(route)
         self.unspelled = attempt.unspelled
@@ -69,4 +80,5 @@ class Task:
             constrained=route.constrained,
             doubts=doubts(self.best.checked),
             cut_short=bool(failure),
+            alternatives=tuple(dict.fromkeys(self.alternatives if self.best.faults else ())),
         )

@@ -34,7 +34,7 @@ class Lexicon:
 
 def load_lexicon(resources: Resources, gate: Gate, *, blind: bool) -> Lexicon:
     written = without_notes(read_all(resources.glossaries, gate), gate)
-    glossary = Glossary(standardised(written, gate), gate.source)
+    glossary = Glossary(respelled(standardised(written, gate), gate), gate.source)
     for notice in glossary_report(written, glossary.entries, gate):
         log.warning("%s", notice)
     words = without_notes(read_all(resources.dictionaries, gate), gate)
@@ -70,6 +70,15 @@ def standardised(entries: Iterable[Entry], gate: Gate) -> list[Entry]:
             entry = replace(entry, target="".join(parts))
         result.append(entry)
     return result
+
+
+def respelled(entries: Sequence[Entry], gate: Gate) -> list[Entry]:
+    """Terms as a translation will have them: in the analyzer's script, and with preverbs joined."""
+    targets = gate.respelled([one.target for one in entries], [one.source for one in entries])
+    return [
+        entry if target == entry.target or _is_affix(entry) else replace(entry, target=target)
+        for entry, target in zip(entries, targets, strict=True)
+    ]
 
 
 def vouch(gate: Gate, entries: Iterable[Entry], origin: str, *, names: bool = False) -> None:
@@ -113,7 +122,7 @@ def glossary_report(
 ) -> Iterator[str]:
     """Call this before the glossary vouches for its own words."""
     if changed := [new.target for old, new in zip(written, entries, strict=True) if old != new]:
-        yield f"Glossary entries put into standard letters: {_some(changed)}."
+        yield f"Glossary entries put into the standard spelling: {_some(changed)}."
     gated = gate.check_each((entry.target for entry in entries), suggest=False)
     words, names = _vouchable(entries, gate)
     unknown = [

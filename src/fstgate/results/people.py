@@ -156,4 +156,6 @@ def as_approved(
 def _vouched(word: Word, source: str, gate: Gate) -> Word:
     if word.text.lower() in gate.source.words(source):
         return Word(word.text, "exempt", note=NAME)
-    return Word(word.text, "vouched", note=APPROVED, form=gate.pack.standard(word.text))
+    return Word(
+        word.text, "vouched", note=APPROVED, form=word.form or gate.pack.standard(word.text)
+    )

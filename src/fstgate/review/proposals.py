@@ -111,12 +111,13 @@ class Reviewer:
         return [self._propose(Topic("word", own), "approve", text=part)]
 
     def _words(self, text: str, most: int = 6) -> list[str]:
-        gate, words = self.queue.gate, re.findall(r"[\S\u202f]+", nfc(text))
+        gate, typed = self.queue.gate, " ".join(re.findall(r"[\S\u202f]+", nfc(text)))
+        words = gate.respelled([typed], [None])[0].split(" ") if typed else []
         whole = all(is_word(word) and gate.tokenizer.tokens(word) == [word] for word in words)
         if not whole or not 0 < len(words) <= most:
             wanted = "one word" if most == 1 else f"one to {most} words"
             raise InputError(f"“{text.strip()}” is not {wanted}. Leave out any punctuation.")
-        return list(map(gate.pack.standard, words))
+        return words
 
     def _refuse_fragment(self, word: str) -> None:
         gate = self.queue.gate
