@@ -80,6 +80,7 @@ def _parse(row: Row) -> tuple[Source, Stored]:
         bool(get("constrained")),
         tuple(get("doubts", ())),
         bool(get("cut_short")),
+        tuple(map(str, get("alternatives", ()))),
     )
     source = Source(intern(row["source"]), intern(get("context", "")), tuple(get("exclude", ())))
     made = intern(get("method", "")), intern(get("resources", ""))
