@@ -8,18 +8,20 @@ from fstgate.version import __version__
 
 if TYPE_CHECKING:
     from fstgate.gate import Checked, Word
-    from fstgate.gloss import Gloss
+    from fstgate.gloss import BackTranslation, Gloss
     from fstgate.llm import Usage
     from fstgate.localize.summary import Summary
     from fstgate.pipeline.result import Result, Source
     from fstgate.project.localizing import localize_files
     from fstgate.project.scoring import evaluate
-    from fstgate.project.translator import Incomplete, Translator
+    from fstgate.project.translator import BackIncomplete, Incomplete, Translator
 
 # Imported on first use, so that `fstgate --help` does not wait for the whole product.
 _HOMES = {
     "Checked": "gate",
     "Word": "gate",
+    "BackTranslation": "gloss",
+    "BackIncomplete": "project.translator",
     "Gloss": "gloss",
     "Usage": "llm",
     "Result": "pipeline.result",
@@ -33,6 +35,8 @@ _HOMES = {
 
 __all__ = [
     "AnalyzerError",
+    "BackIncomplete",
+    "BackTranslation",
     "Checked",
     "FstgateError",
     "Gloss",

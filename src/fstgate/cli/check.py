@@ -5,11 +5,15 @@ import gc
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from fstgate.cli.brief import keep_help_brief
+from fstgate.cli.explaining import Explainer, add_explaining
 from fstgate.cli.options import add_settings, add_texts, input_texts, translator_for
 from fstgate.errors import InputError
+from fstgate.project.settings import Settings
 
 if TYPE_CHECKING:
     from fstgate.gate import Checked, Word
@@ -39,11 +43,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--source-file", type=Path, metavar="PATH", help="The file or folder that --file translates"
     )
-    add_settings(parser, "language")
+    add_explaining(parser)
+    add_settings(parser, "language", "model")
+    own = (one.name for one in fields(Settings) if one.metadata["group"] == "language")
+    keep_help_brief(parser, "fstgate check [TEXT ...] [options]", *own, "model")
 
 
 def main(arguments: argparse.Namespace) -> int:
-    from fstgate.cli.output import say, tally
+    from fstgate.cli.output import say, spending, stop_status, tally
 
     if arguments.file and (arguments.texts or arguments.source):
         raise InputError("--file cannot be combined with TEXT or --source.")
@@ -66,12 +73,18 @@ def main(arguments: argparse.Namespace) -> int:
         )
     checks_words = translator.project.gate.morphology.checks_words
     say(tally(checker.statuses) + ("" if checks_words else "; words were not checked"))
+    if arguments.back_translate:
+        say(spending(translator.usage))
+        translator.close()
+    if checker.explainer.stopped:
+        return stop_status(checker.explainer.stopped)
     return 1 if checker.statuses["review"] else 0
 
 
 class _Checker:
     def __init__(self, translator: "Translator", arguments: argparse.Namespace) -> None:
         self._translator, self._arguments = translator, arguments
+        self.explainer = Explainer(translator, arguments)
         self.statuses: Counter[str] = Counter()
         self.described: dict[str, str] = {}
 
@@ -83,14 +96,15 @@ class _Checker:
         rewrites = arguments.fix or self._translator.project.script is not None
         findings = sys.stderr if rewrites else sys.stdout
         for texts in input_texts(arguments):
-            for checked in self._check(texts):
+            sources = [arguments.source] * len(texts)
+            for checked, said in self.explainer.each(self._check(texts), sources):
                 number, reasons = number + 1, self._reasons(checked)
                 if arguments.json:
-                    print_json(checked.to_json())
+                    print_json(said.added_to(checked.to_json()))
                     continue
                 if rewrites:
                     print(checked.text)
-                if reasons:
+                if reasons := reasons + said.lines():
                     findings.write("".join([f"line {number}: {reason}\n" for reason in reasons]))
 
     def files(self) -> None:
@@ -99,14 +113,18 @@ class _Checker:
 
         arguments = self._arguments
         paths, source, fix = arguments.file, arguments.source_file, arguments.fix
-        verdicts = check_files(self._translator, paths, source, fix=fix, suggest=arguments.json)
-        for one, checked, fixed in verdicts:
+        verdicts = [*check_files(self._translator, paths, source, fix=fix, suggest=arguments.json)]
+        self.explainer.heed_marks({*paths, source, *(Path(one.file) for one, *_ in verdicts)})
+        explained = self.explainer.each([v[1] for v in verdicts], [v[0].source for v in verdicts])
+        for (one, checked, fixed), (_, said) in zip(verdicts, explained, strict=True):
             reasons = self._reasons(checked)
             if arguments.json:
                 place = {"file": one.file, "key": one.key} | ({"fixed": fixed} if fix else {})
-                print_json(place | checked.to_json())
+                print_json(place | said.added_to(checked.to_json()))
             else:
-                lines = [f"now reads: {_on_one_line(checked.text)}"] * fixed + reasons
+                lines = (
+                    [f"now reads: {_on_one_line(checked.text)}"] * fixed + reasons + said.lines()
+                )
                 key = _on_one_line(one.key)
                 sys.stdout.writelines(f"{one.file}: {key}: {line}\n" for line in lines)
 

@@ -5,6 +5,7 @@ import os
 import time
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from fstgate.cli.options import add_settings, given_settings
@@ -13,7 +14,7 @@ from fstgate.errors import InputError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("corpus", type=Path, help="JSON, JSONL, a table, or lines of source text")
+    parser.add_argument("corpus", type=Path, help="Any file that --memory reads, or source lines")
     parser.add_argument(
         "--references", type=Path, metavar="FILE", help="A line for each line of the corpus"
     )
@@ -42,6 +43,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def main(arguments: argparse.Namespace) -> int:
     from fstgate.cli.output import print_json, say, stop_status, with_progress
     from fstgate.evaluation.card import card_json, write_card
+    from fstgate.evaluation.leaderboard import path_from
     from fstgate.evaluation.terminal import summary
     from fstgate.files.marks import mark_local_only
     from fstgate.files.write import write_atomic
@@ -63,7 +65,7 @@ def main(arguments: argparse.Namespace) -> int:
         config=arguments.config,
         **given_settings(arguments),
     )
-    card = done.card
+    card = replace(done.card, report=arguments.html and path_from(output.parent, arguments.html))
     if card.corpus.private or any(one.local_only for one in card.method.resources):
         for path in filter(None, (output, arguments.html)):
             mark_local_only(path)

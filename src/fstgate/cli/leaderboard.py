@@ -28,15 +28,22 @@ def main(arguments: argparse.Namespace) -> int:
         from fstgate.evaluation.report import leaderboard_page
         from fstgate.files.write import write_atomic
 
-        check_output(arguments.html, [arguments.folder / run.file for run in runs])
-        write_atomic(arguments.html, leaderboard_page(boards))
+        cards = (arguments.folder / run.file for run in runs)
+        check_output(arguments.html, [*cards, *(run.report for run in runs if run.report)])
+        write_atomic(arguments.html, leaderboard_page(boards, arguments.html.parent))
         say(f"Wrote {arguments.html}")
     if not arguments.json:
         print("\n\n".join(map(board_text, boards)))
         return 0
     for run in runs:
         card = run.card
-        head = {"rank": run.rank, "file": run.file, "method": card.method.process_name}
-        figures = {"scores": asdict(card.scores), "intervals": card.intervals}
+        head: dict[str, object] = {
+            "rank": run.rank,
+            "file": run.file,
+            "method": card.method.process_name,
+        }
+        figures: dict[str, object] = {"scores": asdict(card.scores), "intervals": card.intervals}
+        head["report"] = run.report and str(run.report)
+        figures["behind_best"] = run.behind and run.behind._asdict()
         print_json(head | {"corpus": asdict(card.corpus)} | figures)
     return 0

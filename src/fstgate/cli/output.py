@@ -20,6 +20,11 @@ def say(message: str) -> None:
     print(message, file=sys.stderr)
 
 
+def printable(text: str) -> str:
+    """A string that came over the network must not move the cursor, or start a line."""
+    return "".join(" " if letter < " " or "\x7f" <= letter <= "\x9f" else letter for letter in text)
+
+
 def print_json(value: Mapping[str, Any]) -> None:
     line = json.dumps(value, ensure_ascii=False)
     # Some readers split lines at these too.

@@ -29,7 +29,7 @@ actions:
   replace WORD NEW         Put NEW in the place of WORD everywhere
   edit NUMBER TEXT         Approve TEXT as the translation of a sentence
   undo DECISION...         Take decisions back, by their numbers in the history
-  export FILE              A spreadsheet (.xlsx, .csv), or the approved sentences (.tmx)
+  export FILE              A spreadsheet (.xlsx, .csv), or the approved sentences (.tmx, .jsonl)
   import FILE              Take the decisions in a filled-in spreadsheet, or the reviews of 0.1.0
   gaps FILE                Approved words that the analyzer lacks (.tsv, .csv, .xlsx)"""
 _LOCAL_ONLY = "# This holds local_only text. Do not pass it on unless its owners agree."
@@ -69,6 +69,9 @@ def _add_options(parser: argparse.ArgumentParser) -> None:
     )
     lists.add_argument("--search", default="", metavar="TEXT", help="Only what has this text")
     lists.add_argument("--json", action="store_true", help="Print one line of JSON for each")
+    lists.add_argument(
+        "--include-local-only", action="store_true", help="Put local_only pairs in a .jsonl too"
+    )
     deciding = parser.add_argument_group("deciding")
     deciding.add_argument(
         "--reviewer", metavar="NAME", help="Who decides (default: FSTGATE_REVIEWER, or your login)"
@@ -103,6 +106,11 @@ def main(arguments: argparse.Namespace) -> int:
         queue = translator.queue
         if action in _LISTS:
             _list(queue, arguments)
+        elif action == "export" and arguments.values[0].lower().endswith(".jsonl"):
+            from fstgate.cli.training import export_examples
+
+            path = Path(arguments.values[0])
+            export_examples(translator, path, local=arguments.include_local_only)
         elif action in ("export", "gaps"):
             _export(queue, arguments, Path(arguments.values[0]))
         elif action == "import":
@@ -120,7 +128,7 @@ def _name(arguments: argparse.Namespace) -> str:
 
 
 def _list(queue: "Queue", arguments: argparse.Namespace) -> None:
-    from fstgate.cli.output import print_json, say
+    from fstgate.cli.output import print_json, printable, say
     from fstgate.review import views
 
     if arguments.action == "sentences":
@@ -154,7 +162,7 @@ def _list(queue: "Queue", arguments: argparse.Namespace) -> None:
         if arguments.json:
             print_json(row)
         else:
-            print("\t".join(_printable(str(cell)) for cell in line))
+            print("\t".join(printable(str(cell)) for cell in line))
     counts = views.counts(queue)
     words = counts.pop("words")
     strings = ", ".join(f"{count:,} {state}" for state, count in counts.items())
@@ -174,11 +182,6 @@ def _nearest(word: dict[str, list[str]]) -> str:
 
 def _noted(row: dict[str, list[str]], *notes: str) -> str:
     return "; ".join([*notes, *(f"the model also offered: {one}" for one in row["alternatives"])])
-
-
-def _printable(text: str) -> str:
-    """A string that came over the network must not move the cursor, or start a line."""
-    return "".join(" " if letter < " " or "\x7f" <= letter <= "\x9f" else letter for letter in text)
 
 
 def _decide(queue: "Queue", arguments: argparse.Namespace) -> None:
@@ -230,7 +233,7 @@ def _propose(
 
 
 def _save(queue: "Queue", proposals: Sequence["Decision"], *, as_json: bool) -> None:
-    from fstgate.cli.output import print_json, say
+    from fstgate.cli.output import print_json, printable, say
     from fstgate.review import views
 
     saved, released = queue.commit(proposals)
@@ -238,7 +241,7 @@ def _save(queue: "Queue", proposals: Sequence["Decision"], *, as_json: bool) -> 
         if as_json:
             print_json(views.decision(queue, decision))
         else:
-            print(f"{queue.decisions.number(decision)}\t{_printable(str(decision))}")
+            print(f"{queue.decisions.number(decision)}\t{printable(str(decision))}")
     held = len(queue.items("held"))
     say(f"Decisions saved: {len(saved):,}. Strings released: {released:,}. Still held: {held:,}.")
     if any(decision.local_only for decision in saved):
@@ -271,7 +274,7 @@ def _export(queue: "Queue", arguments: argparse.Namespace, path: Path) -> None:
 
 
 def _import(queue: "Queue", arguments: argparse.Namespace, path: Path) -> int:
-    from fstgate.cli.output import say
+    from fstgate.cli.output import printable, say
     from fstgate.facts import upgrade
     from fstgate.files.marks import is_local_only
     from fstgate.review.outputs import keep_imported
@@ -285,7 +288,7 @@ def _import(queue: "Queue", arguments: argparse.Namespace, path: Path) -> int:
         return 0
     returned = read_sheet(path, queue, _name(arguments))
     for problem in returned.problems:
-        say(_printable(problem))
+        say(printable(problem))
     if returned.problems and not arguments.partial:
         raise InputError(
             f"Nothing was imported. Mend those rows ({len(returned.problems):,}), or pass "

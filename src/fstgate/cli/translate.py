@@ -5,6 +5,7 @@ import sys
 from collections import Counter
 from typing import TYPE_CHECKING
 
+from fstgate.cli.explaining import Explainer, Explanation, add_explaining
 from fstgate.cli.options import add_settings, add_texts, input_texts, translator_for
 
 if TYPE_CHECKING:
@@ -16,6 +17,7 @@ HELD_MARK = "[review] "
 def configure(parser: argparse.ArgumentParser) -> None:
     add_texts(parser)
     parser.add_argument("--dry-run", action="store_true", help="Show what would be sent, and stop")
+    add_explaining(parser)
     add_settings(parser, "language", "model")
 
 
@@ -35,16 +37,17 @@ def main(arguments: argparse.Namespace) -> int:
     statuses: Counter[str] = Counter()
     stopped = None
     with translator_for(arguments) as translator:
-        model = translator.project.model
+        model, explainer = translator.project.model, Explainer(translator, arguments)
         for texts in input_texts(arguments):
             if arguments.dry_run:
                 prices = translator.project.settings.prices
                 show_preview(translator.preview(texts), prices, as_json=arguments.json)
                 return 0
             try:
-                for result in in_order(with_progress(translator.as_ready(texts), len(texts))):
+                results = in_order(with_progress(translator.as_ready(texts), len(texts)))
+                for result, said in explainer.each(results):
                     statuses[result.status] += 1
-                    _show(result, statuses.total(), as_json=arguments.json)
+                    _show(result, said, statuses.total(), as_json=arguments.json)
             except RunStopped as error:
                 stopped = error
                 break
@@ -53,19 +56,19 @@ def main(arguments: argparse.Namespace) -> int:
         if len(translator.project.drafters.models) > 1:
             for name, usage in translator.meter.by_model.items():
                 say(f"  {name}: {spending(usage)}")
-    if stopped:
+    if stopped := stopped or explainer.stopped:
         return stop_status(stopped)
     if statuses["failed"] and not model:
         say(NAME_A_MODEL)
     return 1 if statuses["review"] or statuses["failed"] else 0
 
 
-def _show(result: "Result", number: int, *, as_json: bool) -> None:
+def _show(result: "Result", said: Explanation, number: int, *, as_json: bool) -> None:
     from fstgate.cli.output import print_json, say, unconfirmed
     from fstgate.files.text import split_lines
 
     if as_json:
-        print_json(result.to_json())
+        print_json(said.added_to(result.to_json()))
         return
     text = result.text
     if "\n" not in result.source:  # a line out for each line in, whatever a model wrote
@@ -73,7 +76,8 @@ def _show(result: "Result", number: int, *, as_json: bool) -> None:
     # The mark is in the output itself, so that a redirected file cannot pass for finished.
     print(HELD_MARK + text if result.status == "review" else text)
     if result.checked:
-        for reason in (*result.checked.problems, *map(unconfirmed, result.checked.rejected)):
+        words = map(unconfirmed, result.checked.rejected)
+        for reason in (*result.checked.problems, *words, *said.lines()):
             say(f"line {number}: {reason}")
     elif not result.failure.startswith("not sent"):
         say(f"line {number}: failed: {result.failure}")

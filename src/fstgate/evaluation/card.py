@@ -82,6 +82,8 @@ class Scores(Measures):
     hallucination_rate: Rate
     composite_score: Rate
     quality_tier: Tier | None
+    morphological_accuracy: Rate | None = None
+    morphological_coverage: Rate | None = None
 
 
 @dataclass(frozen=True)
@@ -144,6 +146,7 @@ class WordRecord:
     original: str = ""
     suggestions: list[str] = field(default_factory=list)
     analyses: list[str] = field(default_factory=list)
+    gloss: str = ""
 
 
 @dataclass(frozen=True)
@@ -166,12 +169,17 @@ class Entry:
     draft_chrf: Percent
     reasons: list[str]
     words: list[WordRecord]
+    domain: str | None = None
+    causes: list[str] = field(default_factory=list)
 
 
 @with_config(ConfigDict(allow_inf_nan=False, title="fstgate run card"))
 @dataclass(frozen=True)
 class Card:
-    """One scored run. `intervals` are 95% bootstrap intervals, by the name of the score."""
+    """One scored run. `intervals` are 95% bootstrap intervals, by the name of the score.
+
+    An entry counts under each of its causes. `report` is the HTML page, from the card's folder.
+    """
 
     kind: Literal["fstgate-run-card"]
     format: Literal[1]
@@ -189,6 +197,9 @@ class Card:
     run: Run
     notes: list[str]
     entries: Annotated[list[Entry], Field(min_length=1)]
+    by_domain: dict[str, Group] = field(default_factory=dict)
+    by_cause: dict[str, Group] = field(default_factory=dict)
+    report: str | None = None
 
     @property
     def analyzer(self) -> ResourceRecord | None:

@@ -32,8 +32,8 @@ class Comparison:
 
 def compare(a: Card, b: Card) -> Comparison:
     """Entries are paired by their text, so the corpus may have been saved in two ways."""
-    left, right = sorted(a.entries, key=_text), sorted(b.entries, key=_text)
-    if list(map(_text, left)) != list(map(_text, right)):
+    left, right = sorted(a.entries, key=paired_text), sorted(b.entries, key=paired_text)
+    if list(map(paired_text, left)) != list(map(paired_text, right)):
         raise InputError(
             f"The runs are on different entries: {a.corpus.id} ({a.corpus.sha256[:12]}) and "
             f"{b.corpus.id} ({b.corpus.sha256[:12]}). Score both methods on one corpus."
@@ -57,7 +57,7 @@ def compare(a: Card, b: Card) -> Comparison:
     )
 
 
-def _text(entry: Entry) -> tuple[str, str]:
+def paired_text(entry: Entry) -> tuple[str, str]:
     return entry.source.strip(), entry.reference.strip()
 
 

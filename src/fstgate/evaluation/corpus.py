@@ -1,22 +1,18 @@
 """Reads a test set, and given translations of it."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from fstgate.errors import InputError
-from fstgate.files.marks import is_local_only, is_private
-from fstgate.files.tables import read_table
-from fstgate.files.text import parse_json, read_json, read_text, sha256, split_lines
+from fstgate.files.marks import is_local_only
+from fstgate.files.text import read_text, sha256, split_lines
+from fstgate.retrieval.entries import facing_forward, is_known_format, read_listing
+from fstgate.retrieval.entry import Entry, Listing
+from fstgate.retrieval.sides import Sides
 
-_NAMES = {
-    "source": ("source", "src", "source_text"),
-    "reference": ("reference", "ref", "target", "tgt", "translation", "expected", "target_text"),
-}
-Row = tuple[str, Any]
-"""A place in a file, and what stands there."""
+_REFERENCE_NAMES = ("reference", "ref", "expected")
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +21,7 @@ class Pair:
     source: str
     reference: str
     difficulty: int | str | None = None
+    domain: str | None = None
 
 
 @dataclass(frozen=True)
@@ -38,31 +35,27 @@ class Corpus:
     normalisation: str = "none"
 
 
-def read_corpus(
-    path: Path,
-    references: Path | None = None,
-    *,
-    source_names: Sequence[str] = (),
-    target_names: Sequence[str] = (),
-) -> Corpus:
-    """With `references`, both files are plain lines. The names may head a table's columns."""
+def read_corpus(path: Path, sides: Sides, references: Path | None = None) -> Corpus:
+    """Any file that a memory may be. With `references`, both files are plain lines."""
     if references:
         digest = hashlib.sha256(f"{sha256(path)}{sha256(references)}".encode()).hexdigest()
-        corpus = Corpus(path.stem, digest, _pairs(path, _parallel(path, references)))
-    elif path.suffix.lower() == ".json":
-        corpus = _from_json(path)
-    elif path.suffix.lower() in (".jsonl", ".ndjson"):
-        corpus = _from_rows(path, _json_lines(path))
+        listing = Listing(list(_parallel(path, references)), tidied=False)
     else:
-        corpus = _from_rows(path, _table(path, source_names, target_names))
-        if all(pair.source.isdecimal() for pair in corpus.pairs):
-            raise InputError(
-                f"{path}: every source is a number. Start the table with a header row that names "
-                "its columns: id, source, reference."
-            )
-        corpus = replace(corpus, normalisation="corpus cells trimmed and in NFC")
+        listing, digest = _listing(path, sides), sha256(path)
+    if not listing.entries:
+        raise InputError(f"{path}: the corpus is empty. Each entry needs a source and a reference.")
+    _refuse_gaps(listing.entries)
+    entries = listing.entries if references else facing_forward(path, listing.entries, sides)
     marked = any(is_local_only(file) for file in (path, references) if file)
-    return replace(corpus, private=corpus.private or marked)
+    return Corpus(
+        listing.name or path.stem,
+        digest,
+        _pairs(entries, from_cells=listing.tidied),
+        # One entry that must stay on this machine keeps the whole corpus here.
+        marked or any(entry.private for entry in entries),
+        listing.languages[1],
+        "corpus cells trimmed and in NFC" if listing.tidied else "none",
+    )
 
 
 def read_hypotheses(path: Path, count: int) -> list[str]:
@@ -76,63 +69,13 @@ def read_hypotheses(path: Path, count: int) -> list[str]:
     return lines[:count]
 
 
-def _from_rows(path: Path, rows: Iterable[Row]) -> Corpus:
-    """One entry that must stay on this machine keeps the whole corpus here."""
-    rows = list(rows)
-    private = any(is_private(row, place) for place, row in rows)
-    return Corpus(path.stem, sha256(path), _pairs(path, rows), private)
-
-
-def _section(document: Mapping[str, Any], name: str) -> Mapping[str, Any]:
-    section = document.get(name)
-    return section if isinstance(section, dict) else {}
-
-
-def _from_json(path: Path) -> Corpus:
-    document = read_json(path)
-    if isinstance(document, list):
-        document = {"entries": document}
-    if not isinstance(document, dict) or not isinstance(document.get("entries"), list):
-        raise InputError(f'{path}: expected a list of entries, or an object with one in "entries".')
-    rows = ((f"{path}, entry {number}", row) for number, row in enumerate(document["entries"], 1))
-    dataset = _section(document, "dataset")
-    languages = _section(document, "language_pair") or _section(dataset, "language_pair")
-    corpus = _from_rows(path, rows)
-    return replace(
-        corpus,
-        id=str(dataset.get("id") or dataset.get("name") or path.stem),
-        private=is_private(document, str(path)) or corpus.private,
-        target=str(languages.get("target") or ""),
-    )
-
-
-def _json_lines(path: Path) -> Iterator[Row]:
-    for number, line in enumerate(split_lines(read_text(path)), 1):
-        if line.strip():
-            place = f"{path}, line {number}"
-            try:
-                yield place, parse_json(line, place)
-            except InputError as error:
-                raise InputError(str(error).replace(f"{place}, line 1,", f"{place},")) from None
-
-
-def _table(path: Path, source_names: Sequence[str], target_names: Sequence[str]) -> Iterator[Row]:
-    columns = {
-        "source": [*_NAMES["source"], *source_names],
-        "reference": [*_NAMES["reference"], *target_names],
-        "id": ["id"],
-        "difficulty": ["difficulty"],
-    }
+def _listing(path: Path, sides: Sides) -> Listing:
     try:
-        rows = read_table(path, columns, required=["source", "reference"], named_only=["segment"])
+        return read_listing(path, sides, _REFERENCE_NAMES)
     except InputError as error:
-        if path.suffix.lower() in (".tsv", ".csv", ".xlsx") or not path.is_file():
+        if not path.is_file() or is_known_format(path):
             raise
         raise InputError(f"{error} For a file of source lines, add --references FILE.") from None
-    for row in rows:
-        level = row.cells["difficulty"].removesuffix(".0")
-        numbers = {"id": _number(row.cells["id"]), "difficulty": _number(level)}
-        yield f"{path}, line {row.line}", row.cells | numbers
 
 
 def _number(cell: str) -> int | str:
@@ -140,7 +83,7 @@ def _number(cell: str) -> int | str:
     return int(cell) if cell.isdecimal() and len(cell) < 16 and str(int(cell)) == cell else cell
 
 
-def _parallel(sources: Path, references: Path) -> Iterator[Row]:
+def _parallel(sources: Path, references: Path) -> Iterator[Entry]:
     left, right = (split_lines(read_text(path).rstrip()) for path in (sources, references))
     if len(left) != len(right):
         raise InputError(
@@ -149,50 +92,45 @@ def _parallel(sources: Path, references: Path) -> Iterator[Row]:
         )
     for number, (source, reference) in enumerate(zip(left, right, strict=True), 1):
         at_fault = references if source.strip() else sources
-        yield f"{at_fault}, line {number}", {"source": source, "reference": reference}
+        yield Entry(source, reference, place=f"{at_fault}, line {number}")
 
 
-def _pairs(path: Path, rows: Iterable[Row]) -> list[Pair]:
+def _refuse_gaps(entries: Sequence[Entry]) -> None:
+    """A memory passes over such an entry. Here that would shift every line of the hypotheses."""
+    for entry in entries:
+        for side, text in (("source", entry.source), ("reference", entry.target)):
+            if not text.strip():
+                raise InputError(f'{entry.place}: "{side}" is missing or empty.')
+
+
+def _pairs(entries: Sequence[Entry], *, from_cells: bool) -> list[Pair]:
     pairs: list[Pair] = []
     seen: dict[str, str] = {}
     unnamed: list[str] = []
-    for place, row in rows:
-        if not isinstance(row, dict):
-            raise InputError(f'{place}: expected an object with "source" and "reference".')
-        name = _label(place, row, "id")
+    for entry in entries:
+        place = entry.place
+        name, level, domain = (_label(entry, field) for field in ("id", "difficulty", "domain"))
+        if from_cells:
+            name = name and _number(str(name))
+            level = level and _number(str(level).removesuffix(".0"))
         if name is None:
             unnamed.append(place)
             name = len(pairs) + 1
         elif (first := seen.setdefault(str(name), place)) != place:
             raise InputError(f"{place}: the id {name!r} is repeated. It is first used at {first}.")
-        texts = (_text(place, row, "source"), _text(place, row, "reference"))
-        pairs.append(Pair(name, *texts, _label(place, row, "difficulty")))
-    if not pairs:
-        raise InputError(f"{path}: the corpus is empty. Each entry needs a source and a reference.")
+        domain = None if domain is None else str(domain)
+        pairs.append(Pair(name, entry.source, entry.target, level, domain))
     if unnamed and seen:
         raise InputError(f'{unnamed[0]}: "id" is missing. Give every entry an id, or none.')
     return pairs
 
 
-def _text(place: str, row: Mapping[str, Any], field: str) -> str:
-    value = next((row[name] for name in _NAMES[field] if name in row), None)
-    if value is not None and not isinstance(value, str):
-        raise InputError(f'{place}: "{field}" must be one string, not {type(value).__name__}.')
-    if not value or not value.strip():
-        raise InputError(f'{place}: "{field}" is missing or empty.')
-    try:
-        value.encode()
-    except UnicodeEncodeError:
-        raise InputError(f'{place}: "{field}" is not valid Unicode.') from None
-    return value
-
-
-def _label(place: str, row: Mapping[str, Any], field: str) -> int | str | None:
-    value = row.get(field)
+def _label(entry: Entry, field: str) -> int | str | None:
+    value = (entry.labels or {}).get(field)
     if value is None or value == "":
         return None
     if isinstance(value, float):
         return int(value) if value.is_integer() else str(value)
     if isinstance(value, bool) or not isinstance(value, int | str):
-        raise InputError(f'{place}: "{field}" must be a number or a string.')
+        raise InputError(f'{entry.place}: "{field}" must be a number or a string.')
     return value

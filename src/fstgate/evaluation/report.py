@@ -1,13 +1,15 @@
 """A run card, or a leaderboard, as one HTML page that needs no other file and no script."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
+from pathlib import Path
 from typing import get_args
+from urllib.parse import quote
 
 from fstgate.evaluation import wording
-from fstgate.evaluation.card import Card, Entry, WordRecord
-from fstgate.evaluation.leaderboard import Board, Standing
+from fstgate.evaluation.card import Card, Entry, Group, WordRecord
+from fstgate.evaluation.leaderboard import Board, Standing, path_from
 from fstgate.evaluation.metrics import HEADLINE
 from fstgate.evaluation.page import Html, document, interval_bar, table, tag
 from fstgate.evaluation.wording import LABELS, figure, span
@@ -26,6 +28,7 @@ _VERDICTS = get_args(WordStatus)
 def report_page(card: Card) -> bytes:
     name = card.method.process_name
     languages = f"{name_of(card.method.source_lang)} to {card.method.language}"
+    about_scores = f"{wording.morphology(card)} {wording.LOOSE} {wording.CAUTION}"
     return document(
         f"{name} on {card.corpus.id}",
         tag("p.kicker", f"Run card · {languages} · {card.corpus.id}"),
@@ -33,31 +36,36 @@ def report_page(card: Card) -> bytes:
         tag("p.quiet", f"{wording.totals(card)} · {card.created[:10]}"),
         *(tag("p.note", note) for note in card.notes),
         _tiles(card),
-        _section("Scores", _scores(card), tag("p.quiet", f"{wording.LOOSE} {wording.CAUTION}")),
+        _section("Scores", _scores(card), tag("p.quiet", about_scores)),
         _section("What the gate did", *_gate(card)),
-        _section("By difficulty", *_difficulty(card)),
+        _section("By difficulty", *_groups("Level", card.by_difficulty)),
+        _section("By domain", *_groups("Domain", card.by_domain)),
+        _section("By cause", *_groups("Cause", card.by_cause)),
         _section("Commonest rejected words", *_rejected(card.entries)),
         _section("How this was made", *_provenance(card)),
         _section("Entries, worst first", *_entries(card)),
     )
 
 
-def leaderboard_page(boards: Sequence[Board]) -> bytes:
-    heads = ["#", "Method", "chrF++", "0 to 100", "95% interval", "Loose", "Exact", "FST", "Cost"]
-    kinds = ["number", "", "number.strong", "wide", *["number"] * 5]
+def leaderboard_page(boards: Sequence[Board], folder: Path = Path()) -> bytes:
+    """Its links lead from `folder`, where the page is to be kept."""
+    heads = ["#", "Method", "chrF++", "0 to 100", "95% interval", "Behind the best"]
+    heads += ["Loose", "Exact", "FST", "Cost"]
+    kinds = ["number", "", "number.strong", "wide", *["number"] * 6]
     sections = (
         _section(
             board.corpus.id,
             tag(
                 "p.quiet", f"{board.corpus.entries:,} entries · SHA-256 {board.corpus.sha256[:12]}"
             ),
-            table(heads, map(_standing, board.standings), kinds),
+            table(heads, (_standing(run, folder) for run in board.standings), kinds),
             *(tag("p.note", note) for note in board.notes),
         )
         for board in boards
     )
     about = (
-        "Ranked by chrF++ on each corpus. Where two bands overlap, test them with fstgate compare."
+        "Ranked by chrF++ on each corpus. A difference from the best whose 95% interval takes in 0 "
+        "may be chance."
     )
     footnote = "The loose score ignores case, punctuation and hyphens. Cached answers add no cost."
     return document(
@@ -69,16 +77,21 @@ def leaderboard_page(boards: Sequence[Board]) -> bytes:
     )
 
 
-def _standing(run: Standing) -> list[str]:
+def _standing(run: Standing, folder: Path) -> list[str]:
     card, scores = run.card, run.card.scores
     bounds = card.intervals.get(HEADLINE)
     about = " · ".join(filter(None, [run.file, wording.remarks(card)]))
+    name = tag("strong", card.method.process_name)
+    if link := run.report and path_from(folder, run.report):
+        # Quoted, so that no name in someone's card can be taken for an address or a script.
+        name = tag("a", name, href=quote(link, errors="replace"))
     return [
         str(run.rank or "–"),
-        tag("div", tag("strong", card.method.process_name), tag("div.quiet", about)),
+        tag("div", name, tag("div.quiet", about)),
         figure(HEADLINE, scores.chrf_plus_plus),
         interval_bar(HEADLINE, scores.chrf_plus_plus, bounds),
         span(HEADLINE, bounds),
+        wording.behind(run),
         *(figure(name, getattr(scores, name)) for name in ("chrf_loose", _EXACT, _ACCEPTANCE)),
         wording.cost(card),
     ]
@@ -124,7 +137,7 @@ def _gate(card: Card) -> Iterator[Html]:
         yield table(["Metric", "First draft", "Final", "Change"], rows, ["", *["number"] * 3])
 
 
-def _difficulty(card: Card) -> Iterator[Html]:
+def _groups(title: str, groups: Mapping[str, Group]) -> Iterator[Html]:
     rows = [
         [
             level,
@@ -133,10 +146,10 @@ def _difficulty(card: Card) -> Iterator[Html]:
             interval_bar(HEADLINE, group.scores.chrf_plus_plus, group.intervals.get(HEADLINE)),
             *(figure(name, getattr(group.scores, name)) for name in (_EXACT, _ACCEPTANCE)),
         ]
-        for level, group in card.by_difficulty.items()
+        for level, group in groups.items()
     ]
     if rows:
-        heads = ["Level", "Entries", "chrF++", "0 to 100", "Exact", "FST"]
+        heads = [title, "Entries", "chrF++", "0 to 100", "Exact", "FST"]
         yield table(heads, rows, ["", "number", "number.strong", "wide", "number", "number"])
 
 
@@ -209,6 +222,8 @@ def _entry(entry: Entry, language: str) -> Html:
         lines += [tag("dt", "First draft"), tag("dd", entry.draft, score, dir="auto")]
     if entry.reasons:
         lines += [tag("dt", status.capitalize()), tag("dd.quiet", "; ".join(entry.reasons))]
+    if entry.causes:
+        lines += [tag("dt", "Cause"), tag("dd.quiet", ", ".join(entry.causes))]
     if entry.words:
         lines += [tag("dt", "Words"), tag("dd", _words(entry.words))]
     side = tag("div.side", tag("div.big", f"{entry.chrf:.1f}"), tag("div.quiet", f"id {entry.id}"))
@@ -226,9 +241,9 @@ def _words(words: Sequence[WordRecord]) -> Html:
         verdict = "; ".join(
             filter(None, [word.status, word.note, was, near and f"nearest: {near}"])
         )
-        return [word.text, verdict, tag("code", "\n".join(word.analyses))]
+        return [word.text, word.gloss, verdict, tag("code", "\n".join(word.analyses))]
 
-    return tag("details", tag("summary", *map(chip, words)), table([], map(row, words), [""] * 3))
+    return tag("details", tag("summary", *map(chip, words)), table([], map(row, words), [""] * 4))
 
 
 def _differences(reference: str, text: str) -> tuple[list[str], list[str]]:

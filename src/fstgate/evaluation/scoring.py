@@ -1,7 +1,7 @@
 """Scores one method's outputs. This is the first place where they meet the references."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,10 +9,13 @@ from typing import Any
 from fstgate.checks import Checker, Text
 from fstgate.evaluation import metrics
 from fstgate.evaluation.card import Entry, GateEffect, Group, Measures, WordRecord
+from fstgate.evaluation.causes import Causes
 from fstgate.evaluation.corpus import Pair
+from fstgate.evaluation.inflections import morphological_accuracy
 from fstgate.evaluation.metrics import HEADLINE, Metric, loose, ratio
 from fstgate.evaluation.resampling import SEED, intervals
 from fstgate.gate import Checked, Gate, Word
+from fstgate.gloss import Gloss, Glosser
 from fstgate.language.orthography import nfc
 from fstgate.messages.problems import Kind, Problem
 from fstgate.pipeline.result import Result
@@ -21,6 +24,7 @@ from fstgate.retrieval.glossary import Glossary
 ACCEPTANCE = "fst_acceptance_rate"
 _ANALYSES_KEPT = 4
 _REPEATS = 3
+_MOST_DOMAINS = 40
 _WORDS_WITH_SUGGESTIONS = 200
 
 
@@ -40,11 +44,12 @@ class Scorer:
         outputs: Sequence[Output],
         gate: Gate,
         glossary: Glossary,
+        glosser: Glosser,
         *,
         has_analyzer: bool,
     ) -> None:
         self._pairs, self._outputs, self._has_analyzer = pairs, outputs, has_analyzer
-        self._gate, self._glossary = gate, glossary
+        self._gate, self._glossary, self._glosser = gate, glossary, glosser
         self._texts = [output.text for output in outputs]
         self._references = [pair.reference for pair in pairs]
         self._results = [output.result for output in outputs]
@@ -54,26 +59,48 @@ class Scorer:
 
     def scores(self) -> dict[str, Any]:
         own = self._acceptance([checked.words for checked in self._gated_references])
+        accuracy, coverage = morphological_accuracy(
+            [result.words for result in self._results if self._has_analyzer],
+            self._gated_references if self._has_analyzer else [],
+            self._gate.morphology,
+        )
         return metrics.scores(self.metrics) | {
+            "morphological_accuracy": accuracy,
+            "morphological_coverage": coverage,
             "chrf_by_chance": self._chance(),
             "reference_acceptance_rate": own[ACCEPTANCE].score if own else None,
             "code_switching_rate": _share(list(self._copied_words())),
-            "terminology_adherence": _share(list(self._terms_used())),
+            "terminology_adherence": _share([used for own in self._terms_used for used in own]),
             "hallucination_rate": _share(list(self._hallucinations())),
         }
 
     def by_difficulty(self) -> dict[str, Group]:
-        places: dict[str, list[int]] = defaultdict(list)
-        for place, pair in enumerate(self._pairs):
-            if pair.difficulty is not None:
-                places[str(pair.difficulty)].append(place)
-        groups = {}
-        for level in sorted(places, key=lambda name: name.zfill(9) if name.isdecimal() else name):
-            own = {name: metric.only(places[level]) for name, metric in self.metrics.items()}
-            seed = SEED + int(level) if level.isdecimal() else SEED
-            bounds = intervals(own, seed)
-            groups[level] = Group(len(places[level]), Measures(**metrics.scores(own)), bounds)
-        return groups
+        levels = (pair.difficulty for pair in self._pairs)
+        places = _places([] if level is None else [str(level)] for level in levels)
+        return {
+            level: self._group(places[level], SEED + int(level) if level.isdecimal() else SEED)
+            for level in sorted(
+                places, key=lambda name: name.zfill(9) if name.isdecimal() else name
+            )
+        }
+
+    def by_domain(self) -> dict[str, Group]:
+        sizes = Counter(pair.domain for pair in self._pairs)
+        named = {domain for domain, _ in sizes.most_common(_MOST_DOMAINS)}
+        names = (p.domain or "(none)" if p.domain in named else "(others)" for p in self._pairs)
+        return self._groups([name] for name in names) if any(sizes) else {}
+
+    def by_cause(self) -> dict[str, Group]:
+        return self._groups(self._causes)
+
+    def _groups(self, names: Iterable[Sequence[str]]) -> dict[str, Group]:
+        """The largest first."""
+        places = sorted(_places(names).items(), key=lambda group: (-len(group[1]), group[0]))
+        return {name: self._group(own) for name, own in places}
+
+    def _group(self, places: Sequence[int], seed: int = SEED) -> Group:
+        own = {name: metric.only(places) for name, metric in self.metrics.items()}
+        return Group(len(places), Measures(**metrics.scores(own)), intervals(own, seed))
 
     def gate_effect(self) -> GateEffect:
         before, after = self._draft_metrics[HEADLINE].each(), self.metrics[HEADLINE].each()
@@ -114,7 +141,9 @@ class Scorer:
                 draft=output.draft,
                 draft_chrf=first[place],
                 reasons=result.reasons,
-                words=list(map(self._record, result.words)),
+                words=list(map(self._record, result.words, self._glosser(result.words))),
+                domain=pair.domain,
+                causes=self._causes[place],
             )
 
     def notes(self) -> Iterator[str]:
@@ -141,6 +170,15 @@ class Scorer:
         return metrics.quick_metrics(drafts, self._references) | self._acceptance(words)
 
     @cached_property
+    def _causes(self) -> list[list[str]]:
+        causes = Causes(self._gate, (one.checked for one in self._results if one.checked))
+        rows = zip(self._results, self._gated_references, self._terms_used, strict=True)
+        return [
+            causes.of(result.checked, reference, lacks_term=not all(terms))
+            for result, reference, terms in rows
+        ]
+
+    @cached_property
     def _analyses(self) -> dict[str, list[str]]:
         if not self._has_analyzer:
             return {}
@@ -155,7 +193,7 @@ class Scorer:
         texts = [text for text, _ in bare.most_common(_WORDS_WITH_SUGGESTIONS)]
         return {w.text: w for checked in self._gate.check_each(texts) for w in checked.rejected}
 
-    def _record(self, word: Word) -> WordRecord:
+    def _record(self, word: Word, gloss: Gloss) -> WordRecord:
         if word.status == "rejected":
             word = self._suggested.get(word.text, word)
         errors = self._gate.pack.tagset.errors
@@ -163,7 +201,13 @@ class Scorer:
         clean = [reading for reading in readings if not any(tag in reading for tag in errors)]
         shown = (clean or readings)[:_ANALYSES_KEPT]
         return WordRecord(
-            word.text, word.status, word.note, word.original, list(word.suggestions), shown
+            word.text,
+            word.status,
+            word.note,
+            word.original,
+            list(word.suggestions),
+            shown,
+            str(gloss),
         )
 
     def _gated(self, texts: Sequence[str]) -> list[Checked]:
@@ -196,14 +240,18 @@ class Scorer:
             for word in _counted(result.words):
                 yield not word.analyzed and word.text.lower() in foreign
 
-    def _terms_used(self) -> Iterator[bool]:
-        checker = Checker(self._gate, self._glossary)
+    @cached_property
+    def _terms_used(self) -> list[list[bool]]:
+        """For each entry, whether it has each of its terms."""
+        checker, used = Checker(self._gate, self._glossary), list[list[bool]]()
         for pair, result in zip(self._pairs, self._results, strict=True):
+            used.append([])
             if terms := self._glossary.find(pair.source):
                 problems = checker.check(Text(result.text, pair.source), suggest=False).problems
                 missing = {one.place for one in problems if one.kind is Kind.TERM}
                 answered = not _is_no_translation(problems)
-                yield from (answered and term.source not in missing for term in terms)
+                used[-1] += (answered and term.source not in missing for term in terms)
+        return used
 
     def _hallucinations(self) -> Iterator[bool]:
         """For each entry, whether its output is no translation, or is given for unrelated ones."""
@@ -219,6 +267,14 @@ class Scorer:
             else:
                 fault = _is_no_translation(result.checked.problems)
                 yield fault or len(stands_for[texts[place]]) >= _REPEATS
+
+
+def _places(names: Iterable[Sequence[str]]) -> dict[str, list[int]]:
+    places: dict[str, list[int]] = defaultdict(list)
+    for place, own in enumerate(names):
+        for name in own:
+            places[name].append(place)
+    return places
 
 
 def _is_no_translation(problems: Sequence[Problem]) -> bool:

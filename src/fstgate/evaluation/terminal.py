@@ -1,16 +1,17 @@
 """Cards, comparisons and leaderboards as plain text."""
 
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from fstgate.evaluation import wording
-from fstgate.evaluation.card import Card
+from fstgate.evaluation.card import Card, Group
 from fstgate.evaluation.comparison import LEVEL, Comparison
 from fstgate.evaluation.leaderboard import Board
 from fstgate.evaluation.metrics import HEADLINE
 from fstgate.evaluation.wording import LABELS, figure, span
 
 _WIDTH = 76
+_LONGEST_NAME = 30
 
 
 def summary(card: Card) -> str:
@@ -23,12 +24,28 @@ def summary(card: Card) -> str:
         *_table(list(_score_rows(card)), "<>><"),
         "",
         *_wrapped([composite, wording.composite_parts(card), wording.LOOSE]),
+        *_wrapped([wording.morphology(card)]),
         "",
+        *_groups("Domain", card.by_domain),
+        *_groups("Cause", card.by_cause),
         *_wrapped([wording.gate_effect(card), f"{wording.outcome(card)}."]),
         wording.totals(card),
     ]
     title = f"  {card.method.process_name} — {card.corpus.id}{stopped}"
     return _joined([rule, title, rule, *(f"  {line}" for line in body), rule])
+
+
+def _groups(title: str, groups: Mapping[str, Group]) -> list[str]:
+    rows = [
+        [
+            name[:_LONGEST_NAME],
+            f"{group.entries:,}",
+            figure(HEADLINE, group.scores.chrf_plus_plus),
+            span(HEADLINE, group.intervals.get(HEADLINE)),
+        ]
+        for name, group in groups.items()
+    ]
+    return [*_table([[title, "Entries", "chrF++", "95% interval"], *rows], "<>><"), ""] * bool(rows)
 
 
 def _score_rows(card: Card) -> Iterator[list[str]]:
@@ -68,17 +85,20 @@ def comparison_text(a: Card, b: Card, comparison: Comparison) -> str:
 
 
 def board_text(board: Board) -> str:
-    heads = ["#", "Method", "chrF++", "95% interval", "Exact", "FST", "Cost", "Card", ""]
+    heads = ["#", "Method", "chrF++", "95% interval", "Behind the best", "Exact", "FST", "Cost"]
+    heads += ["Card", "Report", ""]
     rows = [
         [
             str(run.rank or "-"),
             run.card.method.process_name,
             figure(HEADLINE, run.card.scores.chrf_plus_plus),
             span(HEADLINE, run.card.intervals.get(HEADLINE)),
+            wording.behind(run),
             figure("exact_match_rate", run.card.scores.exact_match_rate),
             figure("fst_acceptance_rate", run.card.scores.fst_acceptance_rate),
             wording.cost(run.card),
             run.file,
+            str(run.report or ""),
             wording.remarks(run.card),
         ]
         for run in board.standings
@@ -87,7 +107,7 @@ def board_text(board: Board) -> str:
     title = (
         f"{corpus.id} ({corpus.sha256[:12]}), {wording.count(corpus.entries, 'entry', 'entries')}"
     )
-    return _joined([title, *_table([heads, *rows], "><>>>>><<"), *board.notes])
+    return _joined([title, *_table([heads, *rows], "><>>>>>><<<"), *board.notes])
 
 
 def printable(text: str) -> str:

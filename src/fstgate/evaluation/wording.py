@@ -1,6 +1,7 @@
 """Scores in words and figures, the same in the terminal and on the page."""
 
 from fstgate.evaluation.card import Card
+from fstgate.evaluation.leaderboard import Standing
 
 LABELS = {
     "chrf_plus_plus": "chrF++",
@@ -87,3 +88,22 @@ def remarks(card: Card) -> str:
         card.method.kind: card.method.kind not in ("pipeline", *card.method.process_name.split()),
     }
     return ", ".join(name for name, applies in marks.items() if applies)
+
+
+def behind(run: Standing) -> str:
+    if run.behind is None:
+        return "best" if run.rank == 1 else ""
+    return f"{run.behind.difference:+.2f} ({span('', run.behind.interval, '+')})"
+
+
+def morphology(card: Card) -> str:
+    accuracy, coverage = card.scores.morphological_accuracy, card.scores.morphological_coverage
+    if coverage is None:
+        return ""
+    words = f"{coverage:.1%} of words"
+    if accuracy is None:
+        return f"No morphological accuracy: only {words} share a lemma with a sound reference."
+    return (
+        f"Morphological accuracy {accuracy:.1%}: of the {words} that share a lemma with a sound "
+        "reference, those that have its form too."
+    )

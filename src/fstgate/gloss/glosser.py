@@ -85,10 +85,10 @@ class Glosser:
                 raw.append(tag)
         said = (*grammar, f"tags: {' '.join(raw)}") if raw else tuple(grammar)
         # One lemma may serve a whole set of pronouns, and its entry would fit only one of them.
-        meanings = () if is_grammar else self._meanings(lemma, tags)
+        meanings = () if is_grammar else self.meanings(lemma, tags)
         return [*affixes, Part(lemma, meanings, said, lexical=not is_grammar)]
 
-    def _meanings(self, text: str, tags: Collection[str] | None = None) -> tuple[Meaning, ...]:
+    def meanings(self, text: str, tags: Collection[str] | None = None) -> tuple[Meaning, ...]:
         """An entry whose class is written in the analyzer's tags serves that class alone."""
         words = tuple(map(self._key, self._gate.tokenizer.tokens(text)))
         return _distinct(
@@ -116,7 +116,7 @@ class Glosser:
         """An entry for the very form, such as "my name", says nothing of its lemma's others."""
         given = {one for reading in readings for part in reading.parts for one in part.meanings}
         is_lemma = any(self._key(reading.lemma) == self._key(form) for reading in readings)
-        own = tuple(one for one in self._meanings(form) if one not in given)
+        own = tuple(one for one in self.meanings(form) if one not in given)
         if not own or (is_lemma and given):
             return readings
         return [Reading(readings[0].lemma if readings else form, (Part(form, own),)), *readings]

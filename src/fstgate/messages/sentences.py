@@ -54,6 +54,11 @@ def split(text: str, language: str) -> list[Piece]:
     return pieces
 
 
+def after_stops(text: str) -> list[str]:
+    """Cut at every stop before a space, for a language that starts its sentences in lower case."""
+    return re.split(rf"(?<=[{re.escape(_STOPS)}])\s+", text)
+
+
 def _cuts(text: str, language: str) -> Iterator[int]:
     """Where each sentence but the first starts."""
     found = find(text)

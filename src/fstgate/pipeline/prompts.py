@@ -72,7 +72,7 @@ class Prompts:
         self.draft = _DRAFT.format(source=source, target=target, notes=lines, decimal=mark)
         # The shared opening lets a provider's prompt cache serve both.
         self.retry = self.draft + _RETRY
-        self.plain = _PLAIN.format(source=source, target=target)
+        self.plain = plain_instruction(source, target)
         self._paradigms = paradigms
 
     def system(self, items: Sequence[Item]) -> str:
@@ -128,6 +128,11 @@ class Prompts:
 
     def plain_request(self, source: str, names: tuple[str, ...]) -> Request:
         return Request(self.plain, source, 48 + 6 * estimate_tokens(source), names=names)
+
+
+def plain_instruction(source: str, target: str) -> str:
+    """A fine-tuned translator has learnt these very words, so they must not change."""
+    return _PLAIN.format(source=source, target=target)
 
 
 def _addresses(masked: Masked) -> dict[str, str]:

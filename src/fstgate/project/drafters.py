@@ -42,8 +42,8 @@ class Drafters:
     ) -> None:
         self._settings, self._gate = settings, gate
         self._resources, self._lexicon = resources, lexicon
-        self._chain = build_chain(settings, gate)
-        self.models = self._chain.models if self._chain else []
+        self.chain = build_chain(settings, gate)
+        self.models = self.chain.models if self.chain else []
         """Every model that may be asked."""
         self.model: Model | None = next(iter(self.models), None)
         """The one that writes the first drafts."""
@@ -78,12 +78,12 @@ class Drafters:
 
     @cached_property
     def method(self) -> Method | None:
-        if self._chain is None or self.drafter is None:
+        if self.chain is None or self.drafter is None:
             return None
         settings, resources = self._settings, self._resources
         lists = (*resources.glossaries, *resources.dictionaries, *resources.memories)
         how = [
-            [(route.model.identity, route.plain) for route in self._chain.routes],
+            [(route.model.identity, route.plain) for route in self.chain.routes],
             [self.prompts.retry, self.retries, settings.examples, settings.example_tokens],
             # To ask for no cache is to ask for new drafts.
             [settings.online_dictionary, "" if settings.cache else os.urandom(8).hex()],
@@ -94,7 +94,7 @@ class Drafters:
 
     @cached_property
     def drafter(self) -> ModelDrafter | None:
-        if self._chain is None:
+        if self.chain is None:
             return None
         settings, lexicon = self._settings, self._lexicon
         references = References(
@@ -108,7 +108,7 @@ class Drafters:
             settings.example_tokens,
         )
         return ModelDrafter(
-            self._chain,
+            self.chain,
             self._gate,
             references,
             Markup(self._gate),

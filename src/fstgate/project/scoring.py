@@ -19,7 +19,6 @@ from fstgate.evaluation.corpus import Corpus, read_corpus, read_hypotheses
 from fstgate.evaluation.metrics import loose
 from fstgate.evaluation.resampling import intervals
 from fstgate.evaluation.scoring import Output, Scorer
-from fstgate.language.codes import codes_of
 from fstgate.language.pack import Resource
 from fstgate.llm import RunStopped, Usage
 from fstgate.llm.endpoint import Endpoint
@@ -31,6 +30,7 @@ from fstgate.project.settings import Options, Settings
 from fstgate.project.translator import Translator, in_order
 from fstgate.project.values import FileSetting
 from fstgate.retrieval.glossary import Glossary
+from fstgate.retrieval.sides import Sides
 from fstgate.version import __version__
 
 Baseline = Literal["ungated", "blind-retry", "nearest"]
@@ -70,12 +70,8 @@ def evaluate(
     own: Options = options | _NO_GATE if baseline else options
     with Translator(config=config, blind=True, **own) as translator:
         project = translator.project
-        data = read_corpus(
-            Path(corpus),
-            Path(references) if references else None,
-            source_names=[*codes_of(project.source.code), project.source.name],
-            target_names=project.pack.names(),
-        )
+        sides = Sides(project.gate.morphology, project.source)
+        data = read_corpus(Path(corpus), sides, Path(references) if references else None)
         if not options.get("lang") and data.target and not project.pack.is_called(data.target):
             raise InputError(
                 f"{corpus} is in {data.target!r}, but the language is set to {project.pack.code}. "
@@ -242,11 +238,12 @@ def _card(
 ) -> cards.Card:
     project, meter = run.project, run.translator.meter
     analyzer = project.resources.analyzer is not None
-    scorer = Scorer(
-        corpus.pairs, outputs, project.gate, project.lexicon.glossary, has_analyzer=analyzer
-    )
+    glossary, glosser = project.lexicon.glossary, run.translator.workspace().glossing.glosser()
+    scorer = Scorer(corpus.pairs, outputs, project.gate, glossary, glosser, has_analyzer=analyzer)
     scores = scorer.scores()
-    score, tier, parts = composite(scores, stopped=run.stop is not None)
+    # Each run's accuracy rests on other words, so it would reward a run that shares few lemmas.
+    comparable = scores | {"morphological_accuracy": None}
+    score, tier, parts = composite(comparable, stopped=run.stop is not None)
     return cards.Card(
         kind=cards.KIND,
         format=cards.FORMAT,
@@ -260,6 +257,8 @@ def _card(
         normalisation=corpus.normalisation,
         composite=parts,
         by_difficulty=scorer.by_difficulty(),
+        by_domain=scorer.by_domain(),
+        by_cause=scorer.by_cause(),
         gate=scorer.gate_effect(),
         notes=[*_notes(run, corpus, method), *scorer.notes()],
         entries=list(scorer.entries()),

@@ -3,7 +3,7 @@
 import copy
 import os
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields, replace
 from itertools import repeat
 from pathlib import Path
@@ -22,7 +22,7 @@ from fstgate.project.workspace import Workspace
 from fstgate.results.given import check_given
 
 if TYPE_CHECKING:
-    from fstgate.gloss import Gloss
+    from fstgate.gloss import BackTranslation, Gloss
     from fstgate.results.run import Runner
     from fstgate.review.queue import Queue
 
@@ -34,6 +34,14 @@ class Incomplete(FstgateError):
         super().__init__(reason)
         self.results = results
         """One for each text. Those that were finished are whole, and the rest are `failed`."""
+
+
+class BackIncomplete(FstgateError):
+    """As `Incomplete`, for `back_translate`. What is missing has a `failure`."""
+
+    def __init__(self, stop: RunStopped, results: list["BackTranslation"]) -> None:
+        super().__init__(str(stop))
+        self.stop, self.results = stop, results
 
 
 class Translator:
@@ -193,6 +201,28 @@ class Translator:
         """Far quicker than `gloss` in a loop."""
         glosser = self.workspace().glossing.glosser()
         return (glosser(self._checked(text).words) for text in texts)
+
+    def back_translate(
+        self,
+        texts: Iterable[str | Checked | Result],
+        sources: Sequence[str | None] | None = None,
+        *,
+        meter: Meter | None = None,
+    ) -> list["BackTranslation"]:
+        """A model's reading of each text. `sources` only keep their wording out of the prompt."""
+        if isinstance(texts, str):
+            raise InputError("back_translate takes a list of texts.")
+        workspace, checked = self.workspace(), list(map(self._checked, texts))
+        workspace.facts.refresh(decisions_only=True)
+        results, stop = workspace.glossing.back(
+            checked,
+            sources or [None] * len(checked),
+            workspace.local_only(),
+            meter or Meter(parent=self.meter),
+        )
+        if stop:
+            raise BackIncomplete(stop, results)
+        return results
 
     def _checked(self, text: str | Checked | Result) -> Checked | Result:
         return next(self.check_each([text], suggest=False)) if isinstance(text, str) else text

@@ -52,7 +52,7 @@ class Workspace:
     def queue(self) -> "Queue":
         from fstgate.review.queue import Queue
 
-        return Queue(self.facts, self._memo)
+        return Queue(self.facts, self._memo, lambda: self.glossing.glosser())
 
     @cached_property
     def glossing(self) -> "Glossing":

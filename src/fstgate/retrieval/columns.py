@@ -12,7 +12,7 @@ _EITHER_WORDS = """word words term terms headword head lemma entry phrase phrase
 text definition definitions meaning meanings gloss glosses translation translations equivalent
 original front back"""
 _NEITHER_WORDS = """id no number note notes comment comments example examples type category class
-pos speech pronunciation audio context segment"""
+pos speech pronunciation audio context segment difficulty domain"""
 _EITHER, _NEITHER = frozenset(_EITHER_WORDS.split()), frozenset(_NEITHER_WORDS.split())
 
 

@@ -1,6 +1,9 @@
 """A source text and its translation: the shape that glossary, dictionary and memory share."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+LABELS = ("id", "difficulty", "domain")
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,7 +18,21 @@ class Entry:
     """What tells two translations of one source apart, such as gettext's msgctxt."""
     private: bool = False
     """Whether its file says that it must stay on this machine."""
+    labels: Mapping[str, object] | None = field(default=None, compare=False)
+    """What a test set says of it, under any of `LABELS`."""
 
     @property
     def file(self) -> str:
         return self.place.rpartition(", ")[0]
+
+
+@dataclass(frozen=True)
+class Listing:
+    """All that a file holds, in its order. Text from JSON is as written, and may be empty."""
+
+    entries: Sequence[Entry]
+    name: str = ""
+    languages: tuple[str, str] = ("", "")
+    """The codes of its source and its target, where it gives them."""
+    tidied: bool = True
+    """Whether its text has been trimmed and put in NFC."""

@@ -1,40 +1,39 @@
 """Entries in JSON: a flat map, a coaching file, a corpus, or morphodict's importjson."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from fstgate.errors import InputError
 from fstgate.files.marks import is_private
 from fstgate.files.text import parse_json, read_json, read_text, split_lines
-from fstgate.language.orthography import nfc
-from fstgate.language.pack import Pack
-from fstgate.language.source import SourceLanguage
-from fstgate.retrieval.entry import Entry
-from fstgate.retrieval.exchange import is_target
+from fstgate.retrieval.entry import LABELS, Entry, Listing
 
-_TARGET_KEYS = ("target", "reference", "translation")
+_SOURCE_KEYS = ("source", "src", "source_text")
+_TARGET_KEYS = ("target", "reference", "translation", "tgt", "target_text")
 
 
-def read(path: Path, pack: Pack, source: SourceLanguage) -> Iterator[Entry]:
+def read(path: Path, target_keys: Sequence[str]) -> Listing:
+    """`target_keys` come before the usual ones."""
     document = read_json(path)
     if isinstance(document, list):
-        return _records(_numbered(path, document), private=False)
+        return _listing(_records(_numbered(path, document), target_keys, private=False), {})
     if not isinstance(document, dict):
         raise InputError(f'{path}: expected an object such as {{"dog": "atim"}}')
     rows = document.get("entries")
-    if isinstance(rows, list) and all(isinstance(row, dict) for row in rows):
-        _check_languages(path, document, pack, source)
-        return _records(_numbered(path, rows), is_private(document, str(path)))
+    if isinstance(rows, list) and (not rows or any(isinstance(row, dict) for row in rows)):
+        private = is_private(document, str(path))
+        return _listing(_records(_numbered(path, rows), target_keys, private), document)
     if isinstance(document.get("dictionary"), dict):
-        return _flat(path, document["dictionary"], is_private(document, str(path)))
+        return _listing(_flat(path, document["dictionary"], is_private(document, str(path))), {})
     # A coaching file that has no dictionary holds no words.
-    return _flat(path, {} if {"grammar_rules", "style_notes"} & document.keys() else document)
+    pairs = {} if {"grammar_rules", "style_notes"} & document.keys() else document
+    return _listing(_flat(path, pairs), {})
 
 
-def read_lines(path: Path, pack: Pack, source: SourceLanguage) -> Iterator[Entry]:
+def read_lines(path: Path, target_keys: Sequence[str]) -> Listing:
     """JSON Lines. A line that has `dataset` and no source describes the whole file."""
-    rows, private = [], False
+    rows, private, head = [], False, dict[str, Any]()
     for number, line in enumerate(split_lines(read_text(path)), start=1):
         if line.strip():
             place = f"{path}, line {number}"
@@ -42,29 +41,29 @@ def read_lines(path: Path, pack: Pack, source: SourceLanguage) -> Iterator[Entry
                 row = parse_json(line, place)
             except InputError as error:  # it counts lines from the start of what it was given
                 raise InputError(str(error).replace(f"{place}, line 1,", f"{place},")) from None
-            if isinstance(row, dict) and "dataset" in row and "source" not in row:
-                _check_languages(path, row, pack, source)
+            if isinstance(row, dict) and "dataset" in row and row.keys().isdisjoint(_SOURCE_KEYS):
+                head |= row
                 private |= is_private(row, place)
             else:
                 rows.append((place, row))
-    return _records(rows, private)
+    return _listing(_records(rows, target_keys, private), head)
+
+
+def _listing(entries: Iterable[Entry], head: Mapping[str, Any]) -> Listing:
+    dataset = _section(head, "dataset")
+    pair = _section(head, "language_pair") or _section(dataset, "language_pair")
+    languages = str(pair.get("source") or ""), str(pair.get("target") or "")
+    name = str(dataset.get("id") or dataset.get("name") or "")
+    return Listing(list(entries), name, languages, tidied=False)
+
+
+def _section(document: Mapping[str, Any], name: str) -> Mapping[str, Any]:
+    section = document.get(name)
+    return section if isinstance(section, dict) else {}
 
 
 def _numbered(path: Path, rows: list[Any]) -> Iterator[tuple[str, Any]]:
     return ((f"{path}, entry {number}", row) for number, row in enumerate(rows, start=1))
-
-
-def _check_languages(
-    path: Path, corpus: dict[str, Any], pack: Pack, source: SourceLanguage
-) -> None:
-    pair = corpus.get("language_pair")
-    if isinstance(pair, dict):
-        start, end = str(pair.get("source") or source.code), str(pair.get("target") or pack.code)
-        if not (source.is_called(start) and is_target(pack, end)):
-            raise InputError(
-                f"{path} goes from {start} to {end}, but this run goes from {source.code} to "
-                f"{pack.code}. Check --lang and --source-lang."
-            )
 
 
 def _flat(path: Path, pairs: dict[str, Any], private: bool = False) -> Iterator[Entry]:
@@ -74,15 +73,19 @@ def _flat(path: Path, pairs: dict[str, Any], private: bool = False) -> Iterator[
             yield Entry(_text(source, place), _text(target, place), place=place, private=private)
 
 
-def _records(rows: Iterable[tuple[str, Any]], private: bool) -> Iterator[Entry]:
+def _records(
+    rows: Iterable[tuple[str, Any]], target_keys: Sequence[str], private: bool
+) -> Iterator[Entry]:
+    sides = (_SOURCE_KEYS, (*target_keys, *_TARGET_KEYS))
     for place, row in rows:
         closed = private or is_private(row, place)
         if isinstance(row, dict) and "head" in row:
             yield from _senses(row, place, closed)
-        elif isinstance(row, dict) and "source" in row:
-            target = next((row[key] for key in _TARGET_KEYS if key in row), None)
-            source, word_class = _text(row["source"], place), _text(row.get("class"), place)
-            yield Entry(source, _text(target, place), word_class, place, private=closed)
+        elif isinstance(row, dict) and not row.keys().isdisjoint(_SOURCE_KEYS):
+            source, target = (next((row[k] for k in keys if k in row), None) for keys in sides)
+            texts = (_text(source, place), _text(target, place), _text(row.get("class"), place))
+            labels = {name: row[name] for name in LABELS if name in row} or None
+            yield Entry(*texts, place, private=closed, labels=labels)
         else:
             raise InputError(f"{place}: expected an object with `source` and `target`.")
 
@@ -106,4 +109,4 @@ def _text(value: Any, place: str) -> str:
         value.encode()
     except UnicodeEncodeError:
         raise InputError(f"{place}: the text is not valid Unicode.") from None
-    return nfc(value).strip()
+    return value

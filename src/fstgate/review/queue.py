@@ -1,6 +1,6 @@
 """The project's strings as a reviewer sees them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -8,6 +8,7 @@ from fstgate.errors import InputError
 from fstgate.facts.decisions import Decision, Topic
 from fstgate.facts.facts import Facts
 from fstgate.gate import Checked, Word
+from fstgate.gloss import Glosser
 from fstgate.messages.problems import Kind
 from fstgate.pipeline.result import Result, Source
 from fstgate.results.derive import Derived
@@ -52,8 +53,8 @@ class HeldWord:
 
 
 class Queue:
-    def __init__(self, facts: Facts, memo: Memo) -> None:
-        self.facts, self._memo = facts, memo
+    def __init__(self, facts: Facts, memo: Memo, glosser: Callable[[], Glosser]) -> None:
+        self.facts, self._memo, self.glosser = facts, memo, glosser
         self.decisions, self.standing = facts.decisions, facts.standing
         self.gate = facts.standing.gate
         self._items: dict[int, Item] = {}

@@ -13,6 +13,7 @@ from fstgate.facts.decisions import Decision, Topic
 from fstgate.files.tables import Row, read_table
 from fstgate.language.orthography import nfc
 from fstgate.review import alternatives, views
+from fstgate.review.glossed import glossed
 from fstgate.review.proposals import Reviewer, SentenceAction, Unconfirmed, WordAction
 from fstgate.review.queue import Item, Queue
 from fstgate.review.spreadsheet import Sheet, as_cell, from_cell
@@ -97,7 +98,7 @@ def sheet(queue: Queue, items: Sequence[Item], search: str = "") -> Sheet:
         code = str(_Code(pair, "s", _latest(queue, item.topic), subject))
         shown = "\n".join(filter(None, about))
         rows.append(["sentence", item.source.text, item.text, *[""] * 4, shown, code])
-    return Sheet(_HELP, _WIDTHS, rows, {"Decision": ("approve", "reject", "name")})
+    return glossed(Sheet(_HELP, _WIDTHS, rows, {"Decision": ("approve", "reject", "name")}), queue)
 
 
 @dataclass

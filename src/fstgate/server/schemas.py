@@ -35,7 +35,14 @@ class Body(BaseModel):
     model_config = ConfigDict(strict=True)
 
 
-class TranslateRequest(Body):
+class Explained(Body):
+    gloss: bool = Field(False, description="Say what each word means")
+    back_translate: bool = Field(
+        False, description="Have the model translate each text back, without seeing its source"
+    )
+
+
+class TranslateRequest(Explained):
     keys: dict[str, Any] = _limit(
         MOST_KEYS,
         f"Key to source string, of up to {LONGEST_STRING:,} characters. A value that is blank or "
@@ -74,13 +81,7 @@ class Meta(BaseModel):
     held: list[str] = Field([], description="Keys in `translations` that await review")
 
 
-class TranslateResponse(BaseModel):
-    translations: dict[str, str]
-    errors: dict[str, KeyFailure] = {}
-    meta: Meta
-
-
-class CheckRequest(Body):
+class CheckRequest(Explained):
     texts: list[Text] = _limit(MOST_KEYS, f"Up to {LONGEST_STRING:,} characters in all.")
     sources: Annotated[list[Text | None], _limit(MOST_KEYS, "What each text translates.")] = []
     fix: bool = Field(False, description="Repair spelling")
@@ -92,6 +93,19 @@ class CheckedWord(BaseModel):
     suggestions: list[str]
     note: str = ""
     original: str = ""
+    gloss: str = ""
+    lemma: str | None = None
+    readings: list[dict[str, Any]] = []
+    analyses: list[str] = []
+
+
+class BackTranslation(BaseModel):
+    """A model's reading, which decides nothing."""
+
+    text: str = ""
+    model: str = ""
+    label: str = ""
+    failure: str = Field("", description="Why there is none")
 
 
 class CheckedText(BaseModel):
@@ -99,10 +113,21 @@ class CheckedText(BaseModel):
     status: Literal["valid", "review"] = Field(description="Valid means well-formed, not correct")
     words: list[CheckedWord]
     reasons: list[str]
+    back_translation: BackTranslation | None = None
+
+
+class TranslateResponse(BaseModel):
+    translations: dict[str, str]
+    errors: dict[str, KeyFailure] = {}
+    explained: dict[str, list[CheckedText]] = Field(
+        {}, description="On request: each key's text, or each passage of its Markdown"
+    )
+    meta: Meta
 
 
 class CheckResponse(BaseModel):
     results: list[CheckedText]
+    meta: dict[str, float] = Field({}, description="The tokens and cost of translating back")
 
 
 class Health(BaseModel):

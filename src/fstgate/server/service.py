@@ -18,6 +18,7 @@ from fstgate.llm import Usage
 from fstgate.messages.problems import Kind
 from fstgate.pipeline.result import Result, Source
 from fstgate.project.translator import Translator
+from fstgate.server.glosses import Glosses
 from fstgate.server.jobs import Jobs
 from fstgate.server.replies import Refusal
 from fstgate.server.schemas import (
@@ -60,6 +61,7 @@ class Service:
     def __init__(self, translator: Translator, policy: Policy) -> None:
         self._translator, self._policy, self._project = translator, policy, translator.project
         self.jobs = Jobs(translator, policy.deadline)
+        self._glosses = Glosses(translator)
         model = self._project.model
         self._method = {
             "model": model.name if model else "offline",
@@ -87,13 +89,18 @@ class Service:
     def check(self, request: CheckRequest) -> Json:
         if sum(map(len, request.texts)) > LONGEST_STRING:
             raise Refusal(413, f"The texts are over the limit of {LONGEST_STRING:,} characters.")
-        sources = [*request.sources, *[None] * len(request.texts)]
-        results = self._translator.check_each(request.texts, sources=sources, fix=request.fix)
-        return {"results": [checked.to_json() for checked in results]}
+        self._glosses.refuse_unfit(request)
+        sources = [*request.sources, *[None] * len(request.texts)][: len(request.texts)]
+        checked = [*self._translator.check_each(request.texts, sources=sources, fix=request.fix)]
+        results, usage = self._glosses.explained(request, checked, sources, self._policy.deadline)
+        return {"results": results} | (
+            {"meta": self._spent(usage)} if request.back_translate else {}
+        )
 
     async def translate(self, request: TranslateRequest) -> Json:
         start = time.perf_counter()
         script = self._script(request)
+        self._glosses.refuse_unfit(request)
         if request.text_format == "markdown":
             asked, errors = await asyncio.to_thread(_read, request)
         else:
@@ -110,23 +117,37 @@ class Service:
             else:
                 translations[key] = text
                 held += [key] * bool(failure)
-        meta = self._meta(list(results.values()), outcome.usage)
+        explained, usage = {}, outcome.usage
+        if request.gloss or request.back_translate:
+            left = self._policy.deadline - (time.perf_counter() - start)
+            ready = {
+                k: [results[s] for s in one.sources if s in results] for k, one in asked.items()
+            }
+            by_key, more = await asyncio.to_thread(self._glosses.by_key, request, ready, left)
+            explained, usage = {"explained": by_key}, usage + more
+        meta = self._meta(list(results.values()), usage)
         meta["elapsed_ms"] = round((time.perf_counter() - start) * 1000)
         if self._policy.return_held:
             meta["held"] = held
         return {
             "translations": translations,
             **({"errors": errors} if errors else {}),
+            **explained,
             "meta": meta,
         }
 
     def _meta(self, results: Sequence[Result], usage: Usage) -> Json:
-        costs = {"cost_usd": usage.cost, "total_cost_usd": self._translator.usage.cost}
         return {
             **self._about,
             "fst_acceptance_rate": acceptance(word for one in results for word in one.words),
             "output_local_only": self._translator.local_only or any(r.local_only for r in results),
             "retries": sum(max(one.attempts - 1, 0) for one in results),
+            **self._spent(usage),
+        }
+
+    def _spent(self, usage: Usage) -> Json:
+        costs = {"cost_usd": usage.cost, "total_cost_usd": self._translator.usage.cost}
+        return {
             "prompt_tokens": usage.prompt_tokens,
             "completion_tokens": usage.completion_tokens,
             **{name: round(cost, 10) for name, cost in costs.items() if cost is not None},
