@@ -19,6 +19,11 @@ class Speaker:
         seen = self._seen(Topic.of_string(source, context))
         return self.queue.commit(self.reviewer.sentence(source, context, action, text, seen))
 
+    def term(self, source, *targets, action="approve"):
+        self.decisions.refresh()
+        seen = self._seen(self.queue.standing.terms.topic(source, name=action == "name"))
+        return self.queue.commit(self.reviewer.term(source, action, seen, targets))
+
     def undo(self, number=None):
         return self.queue.commit(self.reviewer.undo(number or len(self.decisions.log)))
 

@@ -3,6 +3,7 @@
 from fstgate.checks.case import Case
 from fstgate.gate import Gate
 from fstgate.messages.problems import Kind, Problem
+from fstgate.retrieval.glossary import Term
 
 
 def missing(case: Case) -> list[Problem]:
@@ -18,11 +19,14 @@ def missing(case: Case) -> list[Problem]:
         tokens = gate.tokenizer.tokens(target)
         return all(not present.isdisjoint(_identities(gate, token)) for token in tokens)
 
-    return [
-        Problem(Kind.TERM, f'"{one.source}" must be translated with {one.targets[0]}', one.source)
-        for one in terms
-        if not any(map(is_there, one.targets))
-    ]
+    lacking = (one for one in terms if one.disputed or not any(map(is_there, one.targets)))
+    return [Problem(Kind.TERM, _demand(one), one.source) for one in lacking]
+
+
+def _demand(term: Term) -> str:
+    if term.disputed:
+        return f'reviewers disagree on the term "{term.source}": {", ".join(term.targets)}'
+    return f'"{term.source}" must be translated with {term.targets[0]}'
 
 
 def _identities(gate: Gate, word: str) -> set[str]:

@@ -11,32 +11,40 @@ from typing import TYPE_CHECKING
 
 from fstgate.cli.brief import keep_help_brief
 from fstgate.cli.options import add_settings, translator_for
+from fstgate.cli.terms import at_least_one, proposals_in_brief
 from fstgate.errors import InputError
 
 if TYPE_CHECKING:
     from fstgate.facts.decisions import Decision
-    from fstgate.review.proposals import Reviewer, SentenceAction
+    from fstgate.project.translator import Translator
+    from fstgate.review.proposals import Reviewer, SentenceAction, TermAction
     from fstgate.review.queue import Queue
 
 _ACTIONS = """\
 actions:
+  next [FILE...]           What to answer next, and what each answer would teach or release
   words                    Unconfirmed words, by how much they hold back (the default)
   sentences                Strings in the queue, with their numbers
+  terms                    Decided terms
+  conflicts                People's texts that go against a term
   history                  Who decided what, and when
   approve WORD|NUMBER...   Approve words, or sentences as they stand
   reject WORD|NUMBER...    Never release them
   name WORD...             Keep names as they are written, in every script
   replace WORD NEW         Put NEW in the place of WORD everywhere
+  term SOURCE TARGET...    Decide a term; any of the targets will do. Or --name, or --free
   edit NUMBER TEXT         Approve TEXT as the translation of a sentence
   undo DECISION...         Take decisions back, by their numbers in the history
   export FILE              A spreadsheet (.xlsx, .csv), or the approved sentences (.tmx, .jsonl)
   import FILE              Take the decisions in a filled-in spreadsheet, or the reviews of 0.1.0
   gaps FILE                Approved words that the analyzer lacks (.tsv, .csv, .xlsx)"""
 _LOCAL_ONLY = "# This holds local_only text. Do not pass it on unless its owners agree."
-_LISTS = ("words", "list", "sentences", "history")
+_LISTS = ("words", "list", "sentences", "conflicts", "terms", "history")
 _TAKES = {
     **dict.fromkeys(_LISTS, ""),
     **dict.fromkeys(("approve", "reject", "name", "undo"), "..."),
+    "next": "[FILE...]",
+    "term": "SOURCE TARGET...",
     "replace": "WORD NEW",
     "edit": "NUMBER TEXT",
     **dict.fromkeys(("export", "import", "gaps"), "FILE"),
@@ -72,6 +80,9 @@ def _add_options(parser: argparse.ArgumentParser) -> None:
     lists.add_argument(
         "--include-local-only", action="store_true", help="Put local_only pairs in a .jsonl too"
     )
+    lists.add_argument(
+        "--limit", type=at_least_one, default=30, metavar="N", help="Most steps (default: 30)"
+    )
     deciding = parser.add_argument_group("deciding")
     deciding.add_argument(
         "--reviewer", metavar="NAME", help="Who decides (default: FSTGATE_REVIEWER, or your login)"
@@ -83,6 +94,9 @@ def _add_options(parser: argparse.ArgumentParser) -> None:
     deciding.add_argument(
         "--vouch", action="store_true", help="Approve a replacement that the analyzer lacks"
     )
+    instead = deciding.add_mutually_exclusive_group()
+    instead.add_argument("--name", action="store_true", help="Keep a term as it is written")
+    instead.add_argument("--free", action="store_true", help="A term has no one translation")
     deciding.add_argument(
         "--partial", action="store_true", help="Import the sound rows of a sheet with faulty ones"
     )
@@ -95,7 +109,10 @@ def _add_options(parser: argparse.ArgumentParser) -> None:
 def main(arguments: argparse.Namespace) -> int:
     _read_rest(arguments)
     action, takes = arguments.action, _TAKES[arguments.action]
-    if not (arguments.values if takes == "..." else len(arguments.values) == len(takes.split())):
+    if action == "term" and (arguments.name or arguments.free):
+        takes = "SOURCE"
+    given, least = len(arguments.values), 0 if takes.startswith("[") else len(takes.split())
+    if given < least or (given > least and "..." not in takes):
         wanted = {"...": "one or more values", "": "no value"}.get(takes, takes)
         raise InputError(f"`fstgate review {action}` takes {wanted}. See `fstgate review --help`.")
     try:
@@ -111,6 +128,8 @@ def main(arguments: argparse.Namespace) -> int:
 
             path = Path(arguments.values[0])
             export_examples(translator, path, local=arguments.include_local_only)
+        elif action == "next":
+            _next(translator, arguments)
         elif action in ("export", "gaps"):
             _export(queue, arguments, Path(arguments.values[0]))
         elif action == "import":
@@ -129,17 +148,22 @@ def _name(arguments: argparse.Namespace) -> str:
 
 def _list(queue: "Queue", arguments: argparse.Namespace) -> None:
     from fstgate.cli.output import print_json, printable, say
-    from fstgate.review import views
+    from fstgate.review import terms, views
 
-    if arguments.action == "sentences":
-        items = queue.items(None if arguments.state == "all" else arguments.state, arguments.search)
+    if arguments.action in ("sentences", "conflicts"):
+        state = None if arguments.state == "all" else arguments.state
+        if arguments.action == "conflicts":
+            items = terms.in_conflict(queue, arguments.search)
+        else:
+            items = queue.items(state, arguments.search)
         rows = [views.sentence(queue, item) for item in items]
         lines = [
-            (row["id"], row["state"], row["source"], row["text"], _noted(row, *row["reasons"]))
-            for row in rows
+            (row["id"], row["state"], row["source"], row["text"], _faults(row)) for row in rows
         ]
-    elif arguments.action == "history":
+    elif arguments.action in ("history", "terms"):
         log = queue.history(arguments.search)
+        if arguments.action == "terms":
+            log = [one for one in log if queue.standing.terms.standing.get(one.topic) == one]
         rows = [views.decision(queue, one) for one in log]
         lines = [
             (
@@ -147,7 +171,9 @@ def _list(queue: "Queue", arguments: argparse.Namespace) -> None:
                 one.at,
                 one.reviewer,
                 _did(row),
-                " → ".join(filter(None, dict.fromkeys((one.subject, one.text)))),
+                " → ".join(
+                    filter(None, dict.fromkeys((one.subject, " or ".join((one.text, *one.others)))))
+                ),
             )
             for one, row in zip(log, rows, strict=True)
         ]
@@ -167,6 +193,36 @@ def _list(queue: "Queue", arguments: argparse.Namespace) -> None:
     words = counts.pop("words")
     strings = ", ".join(f"{count:,} {state}" for state, count in counts.items())
     say(f"Words to decide: {words:,}. Strings: {strings}.")
+
+
+def _next(translator: "Translator", arguments: argparse.Namespace) -> None:
+    from fstgate.cli.output import print_json, printable, say
+    from fstgate.project.terms import enqueue
+    from fstgate.review import views
+    from fstgate.review.next import next_steps
+
+    enqueue(translator, list(map(Path, arguments.values)))
+    queue = translator.queue
+    rows = views.steps(queue, next_steps(queue, arguments.limit))
+    for row in rows:
+        if arguments.json:
+            print_json(row)
+            continue
+        if row["kind"] == "term":
+            cells = [row["source"], proposals_in_brief(row)]
+        elif row["kind"] == "word":
+            cells = [row["word"], _nearest(row)]
+        else:
+            cells = [f"{row['id']}: {row['source']}", row["text"]]
+        print("\t".join(map(printable, [row["kind"], *cells, row["why"]])))
+    if rows:
+        say("Answer with `fstgate review term`, `edit`, `approve` or `replace`.")
+    else:
+        say("Nothing waits. To start on a new text, run `fstgate review next FILE`.")
+
+
+def _faults(sentence: dict[str, list[str]]) -> str:
+    return _noted(sentence, *sentence["reasons"], *sentence["conflicts"])
 
 
 def _did(decision: dict[str, object]) -> str:
@@ -189,7 +245,9 @@ def _decide(queue: "Queue", arguments: argparse.Namespace) -> None:
     from fstgate.review.proposals import Reviewer, Unconfirmed
 
     reviewer, values = Reviewer(queue, _name(arguments)), arguments.values
-    subjects = values[:1] if arguments.action in ("replace", "edit") else dict.fromkeys(values)
+    subjects = (
+        values[:1] if arguments.action in ("replace", "edit", "term") else dict.fromkeys(values)
+    )
     try:
         proposals = [one for each in subjects for one in _propose(queue, reviewer, each, arguments)]
     except Conflict as error:
@@ -199,7 +257,29 @@ def _decide(queue: "Queue", arguments: argparse.Namespace) -> None:
         raise InputError(f"{error} {remedy}") from None
     except Unconfirmed as error:
         raise InputError(f"{error} If it is right, add --vouch.") from None
+    unknown = _unknown_in_terms(queue, proposals)
     _save(queue, proposals, as_json=arguments.json)
+    if arguments.action == "term":
+        _after_term(queue, unknown)
+
+
+def _unknown_in_terms(queue: "Queue", proposals: Sequence["Decision"]) -> list[str]:
+    """Ask before they are saved, as they then vouch for their own words."""
+    from fstgate.cli.output import unconfirmed
+
+    terms = (one for one in proposals if one.kind == "term" and one.action == "approve")
+    pairs = ((text, one.subject) for one in terms for text in (one.text, *one.others))
+    return [unconfirmed(word) for pair in pairs for word in queue.gate.check(*pair).rejected]
+
+
+def _after_term(queue: "Queue", unknown: Sequence[str]) -> None:
+    from fstgate.cli.output import printable, say
+    from fstgate.review.terms import in_conflict
+
+    for word in unknown:
+        say(printable(f"The analyzer lacks a word that now passes on your say. {word}"))
+    if clashes := len(in_conflict(queue)):
+        say(f"People's texts that go against a term: {clashes:,}. See `fstgate review conflicts`.")
 
 
 def _propose(
@@ -215,6 +295,11 @@ def _propose(
         known = arguments.change or not decisions.standing(topic) or decisions.rivals(topic)
         return decisions.seen(topic) if known else 0
 
+    if action == "term":
+        targets = arguments.values[1:]
+        how: TermAction = "name" if arguments.name else "reject" if arguments.free else "approve"
+        topic = queue.standing.terms.topic(value, name=arguments.name or targets == [value])
+        return reviewer.term(value, how, seen(topic), targets, note=note)
     if not value.isdecimal():
         if action in ("edit", "undo"):
             raise InputError(f"`fstgate review {action}` takes a number, not {value!r}.")

@@ -10,13 +10,13 @@ from fstgate.facts.folder import Folder
 from fstgate.facts.journal import Journal, Row, text_of
 from fstgate.language.orthography import nfc
 
-Kind = Literal["word", "sentence"]
+Kind = Literal["word", "sentence", "term"]
 Action = Literal["approve", "name", "replace", "reject", "undo"]
 _KINDS, _ACTIONS = get_args(Kind), get_args(Action)
 
 
 class Topic(NamedTuple):
-    """What is decided on: a word's key, or a source string in one context."""
+    """What is decided on: a word's key, a source string in one context, or a source term."""
 
     kind: Kind
     subject: str
@@ -46,6 +46,17 @@ class Decision(NamedTuple):
     """The stamp of the decision that it takes back."""
     follows: int = 0
     """The stamp of the last decision on its topic that the reviewer knew of."""
+    others: tuple[str, ...] = ()
+    """For a term, the translations that will do as well as `text`."""
+    own: bool = False
+    """For a sentence, whether the wording is the reviewer's own and not the machine's."""
+    draft: str = ""
+    """The text that such a wording took the place of, if there was one."""
+
+    @property
+    def ruling(self) -> tuple[object, ...]:
+        """Equal for two decisions that say the same, whoever made them."""
+        return self.action, self.text, self.others
 
     @property
     def topic(self) -> Topic:
@@ -59,6 +70,10 @@ class Decision(NamedTuple):
             "reject": f"rejected “{self.text}”",
             "undo": f"undid a decision on “{self.subject}”",
         }[self.action]
+        if self.kind == "term" and self.action == "approve":
+            did = f"translated “{self.subject}” as “{'” or “'.join((self.text, *self.others))}”"
+        elif self.kind == "term" and self.action == "reject":
+            did = f"said that “{self.subject}” has no one translation"
         return f"{self.reviewer} {did} on {self.at[:10]}"
 
 
@@ -108,7 +123,7 @@ class Decisions:
             return []
         *earlier, last = standing
         unseen = [one for one in earlier if one.stamp > last.follows]
-        others = [one for one in unseen if (one.action, one.text) != (last.action, last.text)]
+        others = [one for one in unseen if one.ruling != last.ruling]
         return [*others, last] if others else []
 
     def decide(self, proposals: Sequence[Decision]) -> list[Decision]:
@@ -163,6 +178,9 @@ class Decisions:
             int(row["stamp"]),
             int(row.get("undoes", 0)),
             int(row.get("follows", 0)),
+            others=tuple(map(nfc, row.get("others", ()))),
+            own=bool(row.get("own")),
+            draft=text_of(row, "draft"),
         )
 
 

@@ -11,16 +11,26 @@ from fstgate.gate import Gate
 from fstgate.language.orthography import nfc
 from fstgate.pipeline.result import Source
 from fstgate.retrieval.capitals import same_source
+from fstgate.retrieval.dictionary import Dictionary
 from fstgate.retrieval.entry import Entry
+from fstgate.retrieval.glossary import Glossary
 from fstgate.retrieval.memory import Memory
 
 
 class Facts:
     """Hold `lock` to read or change them. With no folder they last only as long as this object."""
 
-    def __init__(self, folder: Folder | None, gate: Gate, memory: Memory) -> None:
+    def __init__(
+        self,
+        folder: Folder | None,
+        gate: Gate,
+        memory: Memory,
+        glossary: Glossary,
+        dictionary: Dictionary,
+    ) -> None:
         self.folder, self.lock, self.changes = folder, threading.RLock(), Changes()
-        self.standing = Standing(folder, gate, memory, self.changes)
+        self.standing = Standing(folder, gate, memory, glossary, self.changes)
+        self.dictionary = dictionary
         self.decisions = self.standing.decisions
         self.drafts, self.strings = Drafts(folder, self.changes), Strings(folder, self.changes)
         self.pair = f"{gate.source.code}:{gate.pack.code}"

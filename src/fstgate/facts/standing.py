@@ -1,4 +1,4 @@
-"""What the log of decisions comes to. The gate and the examples are kept in step with it."""
+"""What the log of decisions comes to. The gate, terms and examples are kept in step with it."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable
@@ -6,13 +6,17 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from fstgate.facts.changes import ANY_APPROVAL, Changes
+from fstgate.facts.choices import Choices
 from fstgate.facts.decisions import Decision, Decisions, Topic
 from fstgate.facts.folder import Folder
+from fstgate.facts.terms import DecidedTerms
 from fstgate.gate import Gate
 from fstgate.gate.vouched import APPROVED, NAME
 from fstgate.language.orthography import skeleton
 from fstgate.language.tokens import is_word
 from fstgate.retrieval.entries import Entry
+from fstgate.retrieval.glossary import Glossary
+from fstgate.retrieval.lessons import Lesson
 from fstgate.retrieval.memory import Memory, source_key
 
 _IN_A_SENTENCE = "memory"
@@ -31,9 +35,18 @@ class Ruling(NamedTuple):
 
 
 class Standing:
-    def __init__(self, folder: Folder | None, gate: Gate, memory: Memory, changes: Changes) -> None:
-        self.gate, self._memory, self._changes = gate, memory, changes
+    def __init__(
+        self,
+        folder: Folder | None,
+        gate: Gate,
+        memory: Memory,
+        glossary: Glossary,
+        changes: Changes,
+    ) -> None:
+        self.gate, self.memory, self.glossary, self._changes = gate, memory, glossary, changes
         self.decisions = Decisions(folder, gate.vouched.key, self._apply)
+        self.terms = DecidedTerms(self.decisions, gate, glossary)
+        self.choices = Choices(folder)
         self.words: dict[str, Decision] = {}
         """By key, the decision that stands on each word."""
         self.disputed_words: set[str] = set()
@@ -41,6 +54,9 @@ class Standing:
         """By `source_key`. A source stays here after its decisions are undone."""
         self._local: set[Topic] = set()
         self._in_sentences: Counter[str] = Counter()
+        self._examples: dict[Topic, Decision] = {}
+        self._approved_with: dict[str, set[Topic]] = {}
+        """By a word's key, the sentences that have been approved with it."""
         key = gate.pack.orthography.key
         self._bare_word = lru_cache(_WORDS_REMEMBERED)(lambda word: skeleton(key(word)))
 
@@ -76,20 +92,27 @@ class Standing:
 
     def _apply(self, topics: set[Topic]) -> None:
         words = {topic.subject for topic in topics if topic.kind == "word"}
-        # In order, as the memory shows the latest of a source's approvals.
+        sentences = {topic for topic in topics if topic.kind == "sentence"}
+        sentences.update(*(self._approved_with.get(key, ()) for key in words))
         for topic in sorted(topics, key=self.decisions.seen):
             standing = self.decisions.standing(topic)
             is_local = any(one.local_only for one in standing)
             (self._local.add if is_local else self._local.discard)(topic)
             if topic.kind == "sentence":
                 words |= self._apply_sentence(topic, standing)
+            elif topic.kind == "term":
+                words |= self.terms.apply(topic)
+                self._changes.everything = True
         for key in words:
             self._apply_word(key)
+        # In order, as the memory shows the latest of a source's approvals.
+        for topic in sorted(sentences, key=self.decisions.seen):
+            self._apply_example(topic)
         self._changes.words |= words
 
     def _apply_word(self, key: str) -> None:
         topic = Topic("word", key)
-        origin = _IN_A_SENTENCE if self._in_sentences[key] else None
+        origin = self.terms.origin(key) or (_IN_A_SENTENCE if self._in_sentences[key] else None)
         replacement = None
         self.words.pop(key, None)
         self.disputed_words.discard(key)
@@ -108,14 +131,32 @@ class Standing:
         if standing:
             rulings[topic] = _ruling(standing, self.decisions.rivals(topic))
         come = _entries(rulings.get(topic))
-        for entry in gone:
-            self._memory.remove(entry)
-        self._memory.add(come)
         before, after = self._own_words(gone), self._own_words(come)
         self._in_sentences.subtract(before)
         self._in_sentences.update(after)
+        for key in after:
+            self._approved_with.setdefault(key, set()).add(topic)
         self._changes.sources |= {topic.subject, ANY_APPROVAL}
         return before ^ after
+
+    def _apply_example(self, topic: Topic) -> None:
+        """An approved text is an example, unless a later decision on one of its words holds it."""
+        ruling = self._rulings.get(source_key(topic.subject), {}).get(topic)
+        new, old = ruling and ruling.approved, self._examples.get(topic)
+        if new and self.gate.vouched.replacements:
+            stamp, keys = new.stamp, self._own_words([_entry(new)])
+            new = None if any(self.rules_out(key, since=stamp) for key in keys) else new
+        if new == old:
+            return
+        if old:
+            self.memory.remove(_entry(self._examples.pop(topic)))
+            self.memory.lessons.remove(old.stamp)
+        if new:
+            self._examples[topic] = new
+            self.memory.add([_entry(new)])
+            if new.own:
+                self.memory.lessons.add(Lesson(new.stamp, new.subject, new.text, new.draft))
+        self._changes.sources.add(ANY_APPROVAL)
 
     def _own_words(self, entries: Iterable[Entry]) -> set[str]:
         """A word copied from the source is no evidence of a word in the target language."""
@@ -140,5 +181,8 @@ def _ruling(standing: list[Decision], rivals: list[Decision]) -> Ruling:
 
 
 def _entries(ruling: Ruling | None) -> list[Entry]:
-    one = ruling and ruling.approved
-    return [Entry(one.subject, one.text, place=f"review {one.stamp}")] if one else []
+    return [_entry(ruling.approved)] if ruling and ruling.approved else []
+
+
+def _entry(approval: Decision) -> Entry:
+    return Entry(approval.subject, approval.text, place=f"review {approval.stamp}")

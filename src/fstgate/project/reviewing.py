@@ -20,7 +20,8 @@ def open_facts(project: Project, root: Path, *, read_only: bool = False) -> Fact
     # Release 0.1.0 kept reviews in one file. What takes its place stands beside it.
     beside, database = path.with_name(f"{path.name}.d"), path.is_file()
     folder = Folder(beside if database or beside.is_dir() else path, *pair, read_only=read_only)
-    facts = Facts(None if project.blind else folder, project.gate, project.lexicon.memory)
+    lists = project.lexicon.memory, project.lexicon.glossary, project.lexicon.dictionary
+    facts = Facts(None if project.blind else folder, project.gate, *lists)
     facts.local_data += [one.name for one in project.resources.all() if one.local_only]
     facts.local_data += project.lexicon.private()
     if project.blind:

@@ -9,6 +9,7 @@ from fstgate.language.orthography import nfc
 from fstgate.language.source import SourceLanguage
 from fstgate.retrieval.capitals import same_source
 from fstgate.retrieval.entry import Entry
+from fstgate.retrieval.lessons import Lessons
 
 if TYPE_CHECKING:
     from fstgate.retrieval.examples import ExampleIndex
@@ -46,6 +47,8 @@ class Memory:
         self._language = language
         self._loaded = len(self.entries)
         self.changes = 0
+        self.lessons = Lessons()
+        """Those of the entries that a reviewer put in their own words."""
         self._index: ExampleIndex | None = None
         self._lock = threading.Lock()
 
@@ -102,6 +105,12 @@ class Memory:
         if any(one.target != last.target for one in peers):
             return None
         return with_ending(last, source)
+
+    def everything(self, most: int) -> dict[str, Entry]:
+        """By key, each source's latest pair, the oldest first. Empty if there are over `most`."""
+        with self._lock:
+            small = len(self.entries) <= most
+            return {key: own[-1] for key, own in self._by_key.items()} if small else {}
 
     def examples(
         self, source: str, language: SourceLanguage, count: int, exclude: Collection[str] = ()

@@ -1,7 +1,7 @@
 """Turns what a reviewer asks for into decisions that are safe to keep, or says why not."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -13,12 +13,16 @@ from fstgate.gate.convert import convert
 from fstgate.gate.vouched import GAP, REFUSED, REPLACED
 from fstgate.language.orthography import nfc
 from fstgate.language.tokens import is_word
+from fstgate.pipeline.result import Source
 from fstgate.results.people import as_approved
 from fstgate.retrieval.glossary import Glossary
 from fstgate.review.queue import Queue
 
 WordAction = Literal["approve", "name", "replace", "reject"]
 SentenceAction = Literal["approve", "reject"]
+TermAction = Literal["approve", "name", "reject"]
+
+_LONGEST_TERM = 12
 
 
 class Unconfirmed(InputError):
@@ -81,7 +85,38 @@ class Reviewer:
         if action == "approve" and checked.problems:
             broken = "; ".join(map(str, checked.problems))
             raise InputError(f"This cannot be approved yet: {broken}.")
-        return [self._propose(topic, action, text=convert(checked, None).text, note=note)]
+        text = convert(checked, None).text
+        wording = self._wording(topic, text) if action == "approve" else {}
+        return [self._propose(topic, action, text=text, note=note, **wording)]
+
+    def term(
+        self,
+        source: str,
+        action: TermAction,
+        seen: int,
+        targets: Sequence[str] = (),
+        *,
+        note: str = "",
+    ) -> list[Decision]:
+        """The first target is preferred. To reject a term leaves it to each sentence."""
+        source, language = " ".join(nfc(source).split()), self.queue.gate.source
+        words = language.tokenizer.tokens(source)
+        edges = words and source.startswith(words[0]) and source.endswith(words[-1])
+        if not (edges and len(words) <= _LONGEST_TERM and language.words(source)):
+            raise InputError(
+                f"“{source}” is not a term: one to {_LONGEST_TERM} words, with no punctuation "
+                "around them."
+            )
+        if action == "approve" and [" ".join(nfc(one).split()) for one in targets] == [source]:
+            action = "name"
+        topic = self.queue.standing.terms.topic(source, name=action == "name")
+        self._expect(topic, seen)
+        if action != "approve":
+            return [self._propose(topic, action, text=source * (action == "name"), note=note)]
+        if not targets:
+            raise InputError(f"Give a translation of “{source}”, or keep it as a name.")
+        first, *others = dict.fromkeys(self._target(one, words) for one in targets)
+        return [self._propose(topic, action, text=first, others=tuple(others), note=note)]
 
     def undo(self, number: int) -> list[Decision]:
         decisions = self.queue.decisions
@@ -91,6 +126,34 @@ class Reviewer:
         if old != standing[-1]:
             raise Conflict(standing[-1:])
         return [self._propose(old.topic, "undo", undoes=old.stamp, local_only=old.local_only)]
+
+    def _wording(self, topic: Topic, text: str) -> dict[str, Any]:
+        """Whether the reviewer has put it in their own words, and in the place of what."""
+        queue, source = self.queue, Source(topic.subject, topic.context)
+        with queue.facts.lock:
+            shown, ruling = queue.result(source), queue.facts.ruling(source, whole=True)
+
+        def words(text: str) -> list[str]:
+            return [queue.gate.vouched.key(one) for one in queue.gate.tokenizer.tokens(text)]
+
+        if words(shown.text) != words(text):
+            return {"own": True, "draft": shown.text}
+        earlier = ruling and ruling.approved
+        return {"own": earlier.own, "draft": earlier.draft} if earlier else {}
+
+    def _target(self, text: str, source_words: Collection[str]) -> str:
+        """A term's translation in the standard spelling. What it copies from its source stays."""
+        gate, written = self.queue.gate, re.findall(r"[\S\u202f]+", nfc(text))
+        if not 0 < len(written) <= _LONGEST_TERM:
+            raise InputError(f"“{text.strip()}” is not one to {_LONGEST_TERM} words.")
+        words = [one if one in source_words else self._words(one, most=1)[0] for one in written]
+        for word in gate.check(" ".join(words), suggest=False).words:
+            if word.note in (REPLACED, REFUSED):
+                decision = self.queue.standing.words.get(gate.vouched.key(word.text))
+                raise InputError(f"“{word.text}” cannot be used: {decision}.")
+            if word.status == "rejected" and gate.morphology.is_fragment(word.text):
+                raise InputError(f"“{word.text}” is only a part of a word. Join it to its word.")
+        return " ".join(words)
 
     def _vouching(
         self, key: str, part: str, vouch: bool, approving: Collection[str]

@@ -14,6 +14,8 @@ from fstgate.pipeline.result import Result, Source
 from fstgate.results.derive import Derived
 from fstgate.results.memo import Memo
 from fstgate.results.people import BY_HAND
+from fstgate.retrieval.entry import Entry
+from fstgate.retrieval.glossary import Glossary
 from fstgate.retrieval.memory import source_key
 
 State = Literal["held", "valid", "approved", "rejected"]
@@ -74,6 +76,12 @@ class Queue:
                 return item
         raise InputError(f"There is no sentence {number} in the queue.")
 
+    def result(self, source: Source) -> Result:
+        """What any text says now, whether or not it is listed."""
+        with self.facts.lock:
+            self.facts.refresh()
+            return self._memo.values([source])[0].result
+
     def derived(self, item: Item) -> Derived:
         """What its text rests on."""
         with self.facts.lock:
@@ -125,6 +133,9 @@ class Queue:
         if proposal.kind == "word":
             word = self.standing.bare(proposal.subject)
             local = any(word in self._memo.letters(item.source) for item in private)
+        elif proposal.kind == "term":
+            terms = Glossary([Entry(proposal.subject, proposal.text)], self.gate.source)
+            local = any(terms.find(item.source.text) for item in private)
         else:
             local = any(
                 source_key(proposal.subject) == source_key(one.source.text) for one in private

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import Self
 
@@ -12,13 +13,14 @@ from fstgate.errors import InputError
 from fstgate.facts.decisions import Decision, Topic
 from fstgate.files.tables import Row, read_table
 from fstgate.language.orthography import nfc
-from fstgate.review import alternatives, views
+from fstgate.review import alternatives, terms, views
 from fstgate.review.glossed import glossed
-from fstgate.review.proposals import Reviewer, SentenceAction, Unconfirmed, WordAction
+from fstgate.review.proposals import Reviewer, SentenceAction, TermAction, Unconfirmed, WordAction
 from fstgate.review.queue import Item, Queue
 from fstgate.review.spreadsheet import Sheet, as_cell, from_cell
 
 _FORMAT = 1
+_MOST_TERMS = 30
 _WIDTHS = {
     "Type": 10,
     "Source": 42,
@@ -34,8 +36,9 @@ _HELP = [
     "# Under Decision, write approve or reject. Write name for a word that stays as it is written.",
     "# To change a word or a sentence, write the right one under Correction. You may skip rows.",
     "# A decision on a word holds for every sentence that has it. Please leave the Code as it is.",
+    "# A term will be translated one way throughout. Put ; between translations that both will do.",
 ]
-_CODE = re.compile(r"v(\d+)/([^/]+)/([ws])/(\d+)/(.+)/([0-9a-f]{6})")
+_CODE = re.compile(r"v(\d+)/([^/]+)/([wst])/(\d+)/(.+)/([0-9a-f]{6})")
 _ACTIONS: dict[str, WordAction] = {
     **dict.fromkeys(
         ("approve", "approved", "accept", "yes", "y", "ok", "okay", "✓", "✔"), "approve"
@@ -52,11 +55,11 @@ class _Code:
 
     pair: str
     kind: str
-    """`w` for a word, `s` for a sentence."""
+    """`w` for a word, `s` for a sentence, `t` for a term."""
     seen: int
     """The stamp of the last decision on it when the sheet was made."""
     subject: str
-    """The word; or the sentence's identity, its draft's digest and that draft's special letters."""
+    """The word; or else the term or the sentence's identity, and then what `_sealed` gives."""
 
     def __str__(self) -> str:
         fields = f"v{_FORMAT}/{self.pair}/{self.kind}/{self.seen}/{self.subject}"
@@ -78,8 +81,8 @@ class _Code:
 
 
 def sheet(queue: Queue, items: Sequence[Item], search: str = "") -> Sheet:
-    """The unconfirmed words, and then these sentences."""
-    pair, rows = queue.facts.pair, []
+    """The most useful terms, the unconfirmed words, and then these sentences."""
+    pair, rows = queue.facts.pair, _term_rows(queue, search)
     for word in views.held_words(queue, queue.words(search), 1):
         (example,) = word["sentences"]
         seen = _latest(queue, Topic("word", queue.gate.vouched.key(word["word"])))
@@ -90,15 +93,33 @@ def sheet(queue: Queue, items: Sequence[Item], search: str = "") -> Sheet:
         code = str(_Code(pair, "w", seen, word["word"]))
         rows.append(["word", example["source"], word["word"], *[""] * 4, "\n".join(about), code])
     for item in items:
-        about = [*item.result.reasons, item.source.notes]
+        about = [*item.result.reasons, *terms.conflicts_of(queue, item), item.source.notes]
         about += [f"The model also offered: {one}" for one in alternatives.for_string(queue, item)]
-        letters = sorted({one for one in item.text if one.isalpha() and not one.isascii()})
-        identity = _identity(item.source.text, item.source.context)
-        subject = f"{identity}-{_digest(item.text)}-{''.join(letters)}"
+        subject = f"{_identity(item.source.text, item.source.context)}-{_sealed(item.text)}"
         code = str(_Code(pair, "s", _latest(queue, item.topic), subject))
         shown = "\n".join(filter(None, about))
         rows.append(["sentence", item.source.text, item.text, *[""] * 4, shown, code])
     return glossed(Sheet(_HELP, _WIDTHS, rows, {"Decision": ("approve", "reject", "name")}), queue)
+
+
+def _term_rows(queue: Queue, search: str) -> list[list[str]]:
+    texts, rows = [item.source.text for item in terms.unread(queue.items())], []
+    waiting = terms.waiting(queue.facts, texts)
+    found = list(islice((t for t in waiting if search.lower() in t.source.lower()), _MOST_TERMS))
+    for term, view in zip(found, views.recurring_terms(queue.facts, found), strict=True):
+        draft = "".join(one["text"] for one in view["proposals"][:1])
+        about = [f"Used {term.count} times.", *(f"As in: {texts[at]}" for at in term.texts[:1])]
+        about += [f"From the {views.proposal_in_brief(one)}" for one in view["proposals"]]
+        seen = _latest(queue, queue.standing.terms.topic(term.source))
+        code = str(_Code(queue.facts.pair, "t", seen, f"{term.source}-{_sealed(draft)}"))
+        rows.append(["term", term.source, draft, *[""] * 4, "\n".join(about), code])
+    return rows
+
+
+def _sealed(draft: str) -> str:
+    """A draft's digest, and its special letters, by which damage to them shows."""
+    letters = sorted({one for one in draft if one.isalpha() and not one.isascii()})
+    return f"{_digest(draft)}-{''.join(letters)}"
 
 
 @dataclass
@@ -175,6 +196,10 @@ class _Reader:
         reviewer = Reviewer(self._queue, cells["Reviewer"] or self._name)
         if code.kind == "w":
             proposals = self._word(reviewer, code.subject, action, correction, cells["Note"])
+        elif code.kind == "t":
+            if action == "approve" and not (correction or cells["Draft"]):
+                return []  # a yes that was filled down the column says nothing here
+            proposals = self._term(reviewer, code.subject, action, correction, cells)
         else:
             proposals = self._sentence(reviewer, code.subject, action, correction, cells)
         # Only now is it known whether the row differs from what was decided since the export.
@@ -188,7 +213,7 @@ class _Reader:
         if self._queue.decisions.rivals(new.topic):
             return True
         old = self._queue.decisions.standing(new.topic)
-        return not old or (old[-1].action, old[-1].text) != (new.action, new.text)
+        return not old or old[-1].ruling != new.ruling
 
     def _word(
         self, reviewer: Reviewer, word: str, action: WordAction | None, correction: str, note: str
@@ -203,6 +228,24 @@ class _Reader:
             )
         except Unconfirmed as error:
             raise InputError(f"{error} If it is right, write approve under Decision.") from None
+
+    def _term(
+        self,
+        reviewer: Reviewer,
+        subject: str,
+        action: WordAction | None,
+        correction: str,
+        cells: dict[str, str],
+    ) -> list[Decision]:
+        source = subject.rsplit("-", 2)[0]
+        targets = [one.strip() for one in (correction or cells["Draft"]).split(";") if one.strip()]
+        if action == "name" and correction not in ("", source):
+            raise InputError("a name stays as it is written. Clear the Correction or the Decision.")
+        verb: TermAction = "name" if action == "name" else "approve"
+        verb = "reject" if action == "reject" and not correction else verb
+        topic = self._queue.standing.terms.topic(source, name=verb == "name" or targets == [source])
+        seen = self._queue.decisions.seen(topic)
+        return reviewer.term(source, verb, seen, targets, note=cells["Note"])
 
     def _sentence(
         self,
@@ -247,7 +290,7 @@ def _asked(cells: dict[str, str], code: _Code) -> tuple[WordAction | None, str]:
     if said and said not in _ACTIONS:
         raise InputError(f"“{cells['Decision']}” is no decision. Write approve, reject or name.")
     action = _ACTIONS.get(said)
-    shown = _digest(code.subject) if code.kind == "w" else code.subject.split("-")[1]
+    shown = _digest(code.subject) if code.kind == "w" else code.subject.split("-")[-2]
     if not correction and _digest(cells["Draft"]) != shown:
         if action not in ("approve", "replace"):
             raise InputError("the Draft was changed. To use it, write approve under Decision.")

@@ -5,13 +5,16 @@ from collections.abc import Sequence
 from typing import Any
 
 from fstgate.facts.decisions import Decision, Topic
+from fstgate.facts.facts import Facts
 from fstgate.gate import Checked, Gate, Word
 from fstgate.gate.convert import convert
 from fstgate.gate.judge import FRAGMENT
 from fstgate.language.scripts import Script
-from fstgate.review import alternatives
+from fstgate.review import alternatives, terms
+from fstgate.review.next import Step
 from fstgate.review.proposals import as_written
 from fstgate.review.queue import STATES, HeldWord, Item, Queue
+from fstgate.terms.finding import Recurring
 
 Json = dict[str, Any]
 
@@ -67,11 +70,88 @@ def sentence(queue: Queue, item: Item) -> Json:
         "state": item.state,
         "reasons": item.result.reasons,
         "problems": [*map(str, item.checked.problems), *filter(None, [item.result.failure])],
+        "conflicts": terms.conflicts_of(queue, item),
         "origin": item.result.origin,
         "model": item.result.model,
         "seen": queue.decisions.seen(item.topic),
         "decision": decision(queue, standing[-1]) if standing else None,
     }
+
+
+def recurring_terms(facts: Facts, found: Sequence[Recurring]) -> list[Json]:
+    """Each with what is proposed for it. Only a person's decision makes any of that count."""
+    standing = facts.standing
+    choices, rows = standing.choices.current(), []
+    for term in found:
+        choice, topic = choices.get(term.source.lower()), standing.terms.topic(term.source)
+        proposals = [
+            {
+                "text": offer.checked.text,
+                "sense": offer.proposal.sense,
+                "origin": offer.origin,
+                "status": offer.checked.status,
+                "unknown": [word.text for word in offer.checked.rejected],
+            }
+            for offer in terms.offers(facts, term.source, choice)
+        ]
+        chosen = choice and choice.proposals
+        rows.append(
+            {
+                "source": term.source,
+                "count": term.count,
+                "settles": term.settles,
+                "name": term.name,
+                "proposals": proposals,
+                "model_choice": chosen[0].text if chosen else None,
+                "model": choice.model if choice and chosen else None,
+                "rivals": list(map(str, facts.decisions.rivals(topic))),
+                "seen": facts.decisions.seen(topic),
+            }
+        )
+    return rows
+
+
+def proposal_in_brief(proposal: Json) -> str:
+    sense = f" “{proposal['sense']}”" if proposal["sense"] else ""
+    doubt = " (the analyzer lacks it)" if proposal["unknown"] else ""
+    return f"{proposal['origin']}: {proposal['text']}{sense}{doubt}"
+
+
+def steps(queue: Queue, steps: Sequence[Step], sentences: int = 3) -> list[Json]:
+    """Each is the view of its term, sentence or word, with what an answer would do."""
+    rows = []
+    with queue.facts.lock:
+        for step in steps:
+            if isinstance(step.about, Recurring):
+                (row,) = recurring_terms(queue.facts, [step.about])
+                row["sentences"] = [sentence(queue, one) for one in step.examples[:sentences]]
+            elif isinstance(step.about, Item):
+                row = sentence(queue, step.about)
+            else:
+                (row,) = held_words(queue, [step.about], sentences)
+            gain = {
+                "teaches": step.teaches,
+                "reaches": len(step.examples),
+                "releases": step.releases,
+            }
+            rows.append({"kind": step.kind} | row | gain | {"why": _why(step)})
+    return rows
+
+
+def _why(step: Step) -> str:
+    def some(count: int, noun: str) -> str:
+        return f"{count:,} {noun}{'s' * (count != 1)}"
+
+    reach = some(len(step.examples), "other string" if step.kind == "sentence" else "string")
+    said = [f"holds back {reach}"] if step.kind == "word" else []
+    if step.teaches:
+        verb = "settles" if step.kind == "term" else "teaches"
+        said.append(f"{verb} {some(step.teaches, 'word')} in {reach}")
+    if step.releases:
+        said.append(f"releases {some(step.releases, 'string')}")
+    if isinstance(step.about, Item) and not terms.unread([step.about]):
+        return "a person's text goes against a term"
+    return ", and ".join(said) or "shows how other strings are worded"
 
 
 def decision(queue: Queue, one: Decision) -> Json:

@@ -1,0 +1,152 @@
+"""What a speaker should answer next: whatever teaches or releases the most for the effort.
+
+Each answer is taken as given before the next is chosen, so that two do not teach the same thing.
+"""
+
+import heapq
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice, pairwise
+from typing import Literal, NamedTuple
+
+from fstgate.retrieval.content import Content
+from fstgate.retrieval.phrases import written_tokens
+from fstgate.review import terms
+from fstgate.review.queue import HeldWord, Item, Queue
+from fstgate.terms.finding import Recurring, prose
+
+Feature = tuple[str, ...]
+"""A word's base form, or two words in a row."""
+
+# Gains are counted in words of other strings. A released string counts as one.
+_SMALL_WORD, _PAIR = 0.25, 0.5
+# A term is required wherever it stands, and an example is only shown.
+_REQUIRED = 1.5
+# How much of its worth a word keeps each time that a person's sentence shows it.
+_DECAY = 0.2
+# Effort is counted in words to write. To take up any question is worth this many.
+_TO_ATTEND = 12
+_TERMS_WEIGHED = 3
+
+
+class Step(NamedTuple):
+    kind: Literal["term", "sentence", "word"]
+    about: Recurring | Item | HeldWord
+    examples: Sequence[Item]
+    """The unread strings that have the term or word, or that share new words with the sentence."""
+    teaches: int
+    """How many words of other strings it gives a person's wording for, that no step before does."""
+    releases: int
+    """How many held strings the answer alone would release."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Question:
+    about: Recurring | Item | HeldWord
+    features: Sequence[Feature]
+    frees: float
+    effort: int
+
+
+def next_steps(queue: Queue, count: int = 30) -> list[Step]:
+    """The best first. People's texts that go against a term come last."""
+    with queue.facts.lock:
+        steps = list(islice(_Plan(queue, count).steps(), count))
+        room = count - len(steps)
+        clashes = terms.in_conflict(queue)[:room] if room else []
+    return steps + [Step("sentence", item, (), 0, 0) for item in clashes]
+
+
+class _Plan:
+    def __init__(self, queue: Queue, count: int) -> None:
+        self._queue, self._content = queue, Content(queue.gate.source)
+        everything = queue.items()
+        self._items = items = terms.unread(everything)
+        self._own = [self._features(item.source.text) for item in items]
+        self._users: dict[Feature, list[int]] = defaultdict(list)
+        for place, features in enumerate(self._own):
+            for feature in features:
+                self._users[feature].append(place)
+        self._uses = Counter({feature: len(users) for feature, users in self._users.items()})
+        self._worth = {feature: self._weight(feature) for feature in self._users}
+        self._shown: set[Feature] = set()
+        self._answered: set[int] = set()
+        standing, texts = queue.standing, [item.source.text for item in items]
+        by_hand = (one.source.text for one in everything if one.result.origin == "person")
+        for text in {*by_hand, *(entry.source for entry in standing.memory.entries)}:
+            self._show(self._features(text), _DECAY)
+        settled = [row.source for row in standing.glossary.entries]
+        for source in settled + [term.source for term in standing.glossary.decided]:
+            self._show(self._features(source), 0.0)
+        self._terms = list(islice(terms.waiting(queue.facts, texts), _TERMS_WEIGHED * count))
+
+    def steps(self) -> Iterator[Step]:
+        questions = list(self._questions())
+        # Gains only fall, so a question whose fresh gain beats the next one's stale gain is best.
+        heap = [(-self._gain(one) / one.effort, at) for at, one in enumerate(questions)]
+        heapq.heapify(heap)
+        while heap:
+            question = questions[at := heapq.heappop(heap)[1]]
+            fresh = (-self._gain(question) / question.effort, at)
+            if heap and fresh > heap[0]:
+                heapq.heappush(heap, fresh)
+            elif fresh[0]:
+                yield self._take(question)
+
+    def _questions(self) -> Iterator[_Question]:
+        disputed = {topic.subject for topic in self._queue.standing.terms.disputed}
+        for term in self._terms:
+            frees = len(term.texts) + 1 if term.source in disputed else 0
+            effort = _TO_ATTEND + len(term.source.split())
+            yield _Question(term, self._features(term.source), frees, effort)
+        for item, features in zip(self._items, self._own, strict=True):
+            effort = _TO_ATTEND + len(item.source.text.split())
+            yield _Question(item, features, item.state != "valid", effort)
+        for word in self._queue.words():
+            yield _Question(word, (), 0, _TO_ATTEND)
+
+    def _gain(self, question: _Question) -> float:
+        about, worth, uses = question.about, self._worth, self._uses
+        if isinstance(about, HeldWord):
+            held = (one.checked for one in about.items if one.number not in self._answered)
+            return sum(1 / max(len(one.rejected) + len(one.problems), 1) for one in held)
+        if isinstance(about, Item):
+            return question.frees + sum(worth[one] * (uses[one] - 1) for one in question.features)
+        users = sum(self._items[at].number not in self._answered for at in about.texts)
+        return question.frees + _REQUIRED * users * sum(worth.get(f, 0) for f in question.features)
+
+    def _take(self, question: _Question) -> Step:
+        about, items = question.about, self._items
+        if isinstance(about, HeldWord):
+            return Step("word", about, about.items, 0, about.releases)
+        new = [one for one in question.features if len(one) == 1 and one not in self._shown]
+        new = [one for one in new if self._weight(one) == 1]
+        if isinstance(about, Recurring):
+            self._show(question.features, 0.0)
+            return Step("term", about, [items[at] for at in about.texts], about.settles, 0)
+        self._show(question.features, _DECAY)
+        self._uses.subtract(question.features)
+        self._answered.add(about.number)
+        others = Counter(at for one in new for at in self._users[one])
+        others = Counter(
+            {at: n for at, n in others.items() if items[at].number not in self._answered}
+        )
+        reached = [items[at] for at, _ in others.most_common()]
+        return Step("sentence", about, reached, others.total(), int(about.state != "valid"))
+
+    def _show(self, features: Sequence[Feature], keeps: float) -> None:
+        self._shown.update(features)
+        for feature in features:
+            if feature in self._worth:
+                self._worth[feature] *= keeps
+
+    def _features(self, text: str) -> list[Feature]:
+        base = self._content.base
+        tokens = written_tokens(prose(text), self._content.language)
+        # The space marks a small word, which is worth less.
+        words = [base(one) or (f" {one.lower()}" if one[:1].isalpha() else "") for one in tokens]
+        return [one for one in dict.fromkeys([*zip(words), *pairwise(words)]) if all(one)]
+
+    def _weight(self, feature: Feature) -> float:
+        return _PAIR if len(feature) > 1 else _SMALL_WORD if feature[0][0] == " " else 1.0

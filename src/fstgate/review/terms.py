@@ -1,0 +1,90 @@
+"""The terms that wait for a decision, what is proposed for them, and texts that go against one."""
+
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from fstgate.checks import terms
+from fstgate.checks.case import Case
+from fstgate.facts.facts import Facts
+from fstgate.gate import Checked
+from fstgate.review.queue import Item, Queue
+from fstgate.terms.choice import Choice, Proposal
+from fstgate.terms.finding import Recurring, recurring
+
+_MOST_PROPOSALS = 4
+_PEOPLES = ("memory", "glossary", "person")
+
+
+class Origin(StrEnum):
+    REVIEWER = "reviewer"
+    MEMORY = "memory"
+    DICTIONARY = "dictionary"
+    MODEL = "model"
+
+
+class Offer(NamedTuple):
+    proposal: Proposal
+    origin: Origin
+    checked: Checked
+
+
+def unread(items: Sequence[Item]) -> list[Item]:
+    """The strings that no person has supplied, which are all that an answer can improve."""
+    return [one for one in items if one.state != "approved" and one.result.origin not in _PEOPLES]
+
+
+def waiting(facts: Facts, texts: Sequence[str]) -> Iterator[Recurring]:
+    """The undecided terms of these texts, the most useful first, after any that are disputed."""
+    standing = facts.standing
+    for topic in sorted(standing.terms.disputed):
+        stamp, find = standing.terms.standing[topic].stamp, standing.glossary.find
+        own = [at for at, text in enumerate(texts) if any(t.stamp == stamp for t in find(text))]
+        settles = len(own) * len(topic.subject.split())
+        yield Recurring(topic.subject, len(own), settles, False, tuple(own))
+    decided = [topic.subject for topic in standing.terms.standing]
+    yield from recurring(texts, standing.gate.source, standing.glossary, decided)
+
+
+def offers(facts: Facts, source: str, choice: Choice | None) -> list[Offer]:
+    """People's words come first, and the model's choice is always among them."""
+    standing, found = facts.standing, dict[str, tuple[Proposal, Origin]]()
+
+    def add(proposal: Proposal, origin: Origin) -> None:
+        found.setdefault(standing.gate.vouched.key(proposal.text), (proposal, origin))
+
+    for rival in facts.decisions.rivals(standing.terms.topic(source)):
+        for text in filter(None, (rival.text, *rival.others)):
+            add(Proposal(text), Origin.REVIEWER)
+    if known := standing.memory.find(source):
+        add(Proposal(known), Origin.MEMORY)
+    words = standing.gate.source.lemma
+    for word, entries in facts.dictionary.find(source).items():
+        if list(map(words, word.split())) == list(map(words, source.split())):
+            for entry in entries[: max(_MOST_PROPOSALS - 1 - len(found), 0)]:
+                add(Proposal(entry.target, entry.source), Origin.DICTIONARY)
+    for proposal in choice.proposals if choice else ():
+        if len(found) < _MOST_PROPOSALS:
+            add(proposal, Origin.MODEL)
+    texts = [proposal.text for proposal, _ in found.values()]
+    gated = standing.gate.check_each(texts, [source] * len(texts)) if texts else ()
+    return [Offer(*one, checked) for one, checked in zip(found.values(), gated, strict=True)]
+
+
+def conflicts(facts: Facts, source: str, text: str) -> list[str]:
+    """How a person's text goes against the terms. It is never changed or held for that."""
+    gate, glossary = facts.standing.gate, facts.standing.glossary
+    if not (own := {term.source: term for term in glossary.find(source) if not term.disputed}):
+        return []
+    case = Case(source, text, gate.check(text, source, suggest=False), gate, glossary)
+    lacking = (own[one.place] for one in terms.missing(case) if one.place in own)
+    return [f"it lacks {' or '.join(one.targets)}, the term for “{one.source}”" for one in lacking]
+
+
+def conflicts_of(queue: Queue, item: Item) -> list[str]:
+    return [] if unread([item]) else conflicts(queue.facts, item.source.text, item.text)
+
+
+def in_conflict(queue: Queue, search: str = "") -> list[Item]:
+    items = queue.items(None, search) if queue.standing.glossary else []
+    return [item for item in items if conflicts_of(queue, item)]

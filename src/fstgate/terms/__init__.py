@@ -1,0 +1,1 @@
+"""Finds the terms that recur in a text, and has a model propose translations for them."""
