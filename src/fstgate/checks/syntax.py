@@ -1,6 +1,7 @@
 """Checks that a translation will not break the program that shows it."""
 
 from fstgate.checks.case import Case
+from fstgate.language.plurals import plurals_of
 from fstgate.messages import icu
 from fstgate.messages.problems import Kind, Problem
 from fstgate.messages.structure import structure_problems
@@ -13,5 +14,5 @@ def structure(case: Case) -> list[Problem]:
 def plural_forms(case: Case) -> list[Problem]:
     if not icu.is_message(case.text):
         return []
-    lacks = icu.category_problems(case.text, case.gate.pack.plurals)
+    lacks = icu.category_problems(case.text, plurals_of(case.gate.pack).counted)
     return [Problem(Kind.STRUCTURE, one) for one in lacks]

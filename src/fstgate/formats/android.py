@@ -8,6 +8,7 @@ from sys import intern
 from fstgate.formats.catalog import Catalog, Entry, Key, Languages, NotLocaleFile
 from fstgate.formats.markup import ILLEGAL, Element, Markup, Piece, escape, written
 from fstgate.formats.tree import Node
+from fstgate.language.plurals import plurals_of
 from fstgate.messages.syntax import PROTECTED
 
 _ESCAPES = {"n": "\n", "t": "\t"}
@@ -36,7 +37,7 @@ class Android(Markup):
     def with_plurals(self, node: Node) -> Sequence[Node]:
         children = node.children or []
         if node.name.startswith("plurals/") and any(child.name == "other" for child in children):
-            wanted = (*self.languages.pack.plurals, "other")
+            wanted = plurals_of(self.languages.pack).categories
             return [form for form in self.add_plurals(children) if form.name in wanted]
         return children
 

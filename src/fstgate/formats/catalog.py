@@ -3,44 +3,16 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import ClassVar, NamedTuple, Protocol, Self, TypeVar
 
 from fstgate.errors import InputError
-from fstgate.language.codes import codes_of
-from fstgate.language.pack import Pack
+from fstgate.formats.languages import Languages as Languages
 
 Key = tuple[str, ...]
 
 
 class NotLocaleFile(InputError):
     """A sound file of some other kind. In a folder it is passed over."""
-
-
-@dataclass(frozen=True, slots=True)
-class Languages:
-    pack: Pack
-    source: tuple[str, ...]
-    """The source language's codes, and then its name."""
-    script: str = ""
-    """The target's script, unless it is the analyzer's own."""
-
-    @property
-    def written_in(self) -> str:
-        """How a record names the language and script."""
-        return f"{self.pack.code} {self.script}".strip()
-
-    def is_target(self, code: str) -> bool:
-        return self.pack.is_called(code) or any(map(self.pack.is_called, codes_of(code)))
-
-    def is_source(self, code: str) -> bool:
-        return codes_of(code)[0] == self.source[0]
-
-    def foreign(self, name: str, code: str) -> InputError:
-        return InputError(
-            f"{name} holds translations into {code}, not {self.pack.code}. Name another target, "
-            "or correct the language that the file names."
-        )
 
 
 class Entry(NamedTuple):

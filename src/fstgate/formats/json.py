@@ -2,11 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, Self
 
 from fstgate.files.text import parse_json
 from fstgate.formats.catalog import Catalog, Languages, NotLocaleFile
+from fstgate.formats.metadata import fix, note_of, set_metadata_aside
 from fstgate.formats.saved import Saved
 from fstgate.formats.tree import Node, Tree
 from fstgate.messages import icu
@@ -15,8 +16,6 @@ _STRING = r'"[^"\\]*(?:\\.[^"\\]*)*"'
 # One member: its key if it has one, and the start of its value. Or the end of a container.
 _MEMBER = re.compile(rf"\s*(?:({_STRING})\s*:\s*)?({_STRING}|[^\s,\]}}\[{{]+|[\[\]{{}}])")
 _COMMA = re.compile(r"(\s*),")
-_ABOUT_MESSAGE = {"description", "placeholders"}
-_DESCRIPTOR = {"defaultMessage", "id", "description", "meta", "file", "start", "end", "line", "col"}
 
 
 class Json(Tree):
@@ -32,22 +31,23 @@ class Json(Tree):
         self.root, end = _node(text, first, "")
         self.root.tail += text[end:]
         self.uses_icu = name.lower().endswith(".arb") or icu.is_message(text)
-        self._locale = ""
+        self._locale, self._misnamed = "", False
         if isinstance(value, dict) and (name.lower().endswith(".arb") or "@@locale" in value):
-            self._locale = str(value.get("@@locale") or "")
             self._read_arb(value)
-        elif isinstance(value, dict) and all(map(_is_chrome_message, value.values())):
+            return
+        if isinstance(value, dict) and value.keys() == {"locale", "translations"}:  # Angular's
             for node in self.root.children or ():
-                _read_message(node, "message")
-        elif '"defaultMessage"' in text:
-            for node in self.root.children or ():
-                _read_descriptors(node)
+                if node.name == "locale" and node.text:
+                    self._name_language(node, languages.code(node.text))
+        set_metadata_aside(self.root)
 
     def base(self, target: Self | None) -> Self | None:
         # A target that was begun as a copy of its source still names the source's language.
         code, languages = target and target._locale, self.languages
         if target and code and not (languages.is_target(code) or languages.is_source(code)):
             raise languages.foreign(target.name, code)
+        if target and target._misnamed:
+            return type(self)(target.name, target.render(target, {}), self.languages)
         return target
 
     def encode(self, source: Node, place: Node, text: str) -> str:
@@ -66,11 +66,12 @@ class Json(Tree):
         for other in ends:
             stem = other.name.removesuffix("other")
             forms = sorted(named[stem + c] for c in icu.CATEGORIES if stem + c in named)
-            # A key may end in _other by chance, and packs list no categories for ordinals.
+            # A key may end in _other by chance.
             counts = len(forms) > 1 or "count" in other.body
-            if counts and not stem.endswith("_ordinal_") and other.head.count("other"):
+            if counts and other.head.count("other"):
+                ordinal = stem.endswith("_ordinal_")
                 places, added = {child.name: place for place, child in forms}, []
-                for form in self.add_plurals([child for _, child in forms], stem):
+                for form in self.add_plurals([child for _, child in forms], stem, ordinal=ordinal):
                     added.append(form)
                     if form.name in places:
                         slots[places[form.name]], added = added, []
@@ -79,57 +80,20 @@ class Json(Tree):
     def _read_arb(self, value: dict[str, Any]) -> None:
         for node in self.root.children or ():
             node.group = node.name.removeprefix("@")
-            if node.name == "@@locale" and not self.languages.is_target(node.text or ""):
-                node.body = json.dumps(self.languages.pack.code.replace("-", "_"))
-            if node.name.startswith("@"):
-                _fix(node)
+            if node.name == "@@locale":
+                # Flutter throws unless this is exactly what the file's name says.
+                code = self.languages.code_in_name("_") or self.languages.code(node.text or "", "_")
+                self._name_language(node, code)
+            elif node.name.startswith("@"):
+                fix(node)
             elif isinstance(about := value.get(f"@{node.name}"), dict):
-                node.note = _note(about.get("description"), about.get("context"))
+                node.note = note_of(about.get("description"), about.get("context"))
 
-
-def _is_chrome_message(value: object) -> bool:
-    return isinstance(value, dict) and value.keys() - _ABOUT_MESSAGE == {"message"}
-
-
-def _read_descriptors(node: Node) -> None:
-    """FormatJS's messages stand in tables or lists, beside their ids and file names."""
-    children = node.children or ()
-    names = {child.name for child in children}
-    if "defaultMessage" in names and names <= _DESCRIPTOR:
-        _read_message(node, "defaultMessage")
-    else:
-        for child in children:
-            _read_descriptors(child)
-
-
-def _read_message(node: Node, name: str) -> None:
-    """Makes a table one message, in which only the member `name` is language."""
-    node.group = node.name
-    members = {child.name: child for child in node.children or ()}
-    message = members.pop(name)
-    message.note = _note(*(members[key].text for key in ("id", "description") if key in members))
-    for other in members.values():
-        _fix(other)
-
-
-def _note(*parts: object) -> str:
-    return "; ".join(part for part in parts if part and isinstance(part, str))
-
-
-def _fix(node: Node) -> None:
-    """Makes a node one value that is copied whole."""
-    if node.children is not None:
-        node.body = "".join(_pieces(node))[len(node.head) - 1 :]
-        node.head, node.tail = node.head[:-1], ""
-    node.text = node.children = None
-
-
-def _pieces(node: Node) -> Iterator[str]:
-    yield node.head + node.body
-    for place, child in enumerate(node.children or ()):
-        yield "," * bool(place)
-        yield from _pieces(child)
-    yield node.tail
+    def _name_language(self, node: Node, code: str) -> None:
+        self._locale = node.text or ""
+        if code != self._locale:
+            node.body, self._misnamed = json.dumps(code), True
+        fix(node)
 
 
 def _string(quoted: str) -> str:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import cycle
 from sys import intern
 from xml.etree.ElementTree import fromstring
 from xml.parsers import expat
@@ -13,6 +14,8 @@ from fstgate.errors import InputError
 from fstgate.files.text import MAX_DEPTH
 from fstgate.formats.saved import Saved
 from fstgate.formats.tree import Node, Tree
+from fstgate.messages import icu
+from fstgate.messages.structure import structure_problems
 
 Piece = tuple[str, str | None]
 """What a translator sees, and for anything but text, the XML that it stands for."""
@@ -169,7 +172,10 @@ def escape(text: str) -> str:
 
 
 def written(text: str, source: Sequence[Piece], encode: Callable[[str], str]) -> str | None:
-    """A translation as XML. Only the source's own elements are markup, and each is used once."""
+    """A translation as XML. Only the source's own elements are markup, and each is used once.
+
+    An ICU message has as many branches as its language needs, and each of them has its elements.
+    """
     tokens = {shown for shown, raw in source if raw is not None}
     if not tokens:
         return encode(text)
@@ -179,9 +185,14 @@ def written(text: str, source: Sequence[Piece], encode: Callable[[str], str]) ->
         for token in [shown] if raw is not None else pattern.findall(shown):
             unused[token].append(encode(token) if raw is None else raw)
     parts = pattern.split(text)
-    if sorted(parts[1::2]) != sorted(token for token in unused for _ in unused[token]):
+    original = "".join(shown for shown, _ in source)
+    if icu.is_message(original):
+        if structure_problems(original, text):
+            return None
+    elif sorted(parts[1::2]) != sorted(token for token in unused for _ in unused[token]):
         return None
-    xml = "".join(unused[p].pop(0) if at % 2 else encode(p) for at, p in enumerate(parts))
+    turns = {token: cycle(raws) for token, raws in unused.items()}
+    xml = "".join(next(turns[p]) if at % 2 else encode(p) for at, p in enumerate(parts))
     try:
         # With a DTD named, which expat never opens, an entity need not be declared.
         expat.ParserCreate().Parse(f'<!DOCTYPE x SYSTEM "x"><x>{xml}</x>', True)

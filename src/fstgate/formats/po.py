@@ -13,6 +13,7 @@ import polib
 from fstgate.errors import InputError
 from fstgate.formats.catalog import Catalog, Changes, Entry, Key, Languages, end_of, interleave
 from fstgate.formats.saved import Saved
+from fstgate.language.plurals import plurals_of
 from fstgate.messages.syntax import find
 
 # polib wraps lines anew and gives no offsets, so entries are cut from the text here. It has the
@@ -122,15 +123,14 @@ class Po(Catalog):
         """The header, with the target's language, plural rule and encoding."""
         fields, header, pack = dict(self._fields), self._header, self.languages.pack
         named = fields.get("Language")
-        if foreign or not named:
-            fields["Language"] = pack.code.replace("-", "_")
+        fields["Language"] = self.languages.code(named or "", "_")
         if foreign:
             fields |= {name: "" for name in ("Last-Translator", "Language-Team") if name in fields}
         # A template with English's rule has merely not been told better.
         rule = _PLURAL_FORMS.fullmatch(fields.get("Plural-Forms", ""))
         untold = rule and not named and (rule[1], re.sub(r"[\s()]", "", rule[2])) == _ENGLISH
         if not rule or foreign or (untold and not self.entries()):
-            fields["Plural-Forms"] = pack.plural_forms
+            fields["Plural-Forms"] = plurals_of(pack).gettext
         if "utf-8" not in fields.get("Content-Type", "").lower():
             fields["Content-Type"] = "text/plain; charset=UTF-8"
         lines = "".join(f"{name}: {value}\n" for name, value in fields.items())
@@ -228,7 +228,7 @@ class Po(Catalog):
     def _counts(self) -> list[list[int]]:
         """The numbers that each plural form is for."""
         rule = _PLURAL_FORMS.fullmatch(self._fields.get("Plural-Forms", ""))
-        rule = rule or _PLURAL_FORMS.fullmatch(self.languages.pack.plural_forms)
+        rule = rule or _PLURAL_FORMS.fullmatch(plurals_of(self.languages.pack).gettext)
         assert rule is not None
         counts: list[list[int]] = [[] for _ in range(int(rule[1]))]
         try:

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Self
 from fstgate.errors import InputError
 from fstgate.formats.catalog import Catalog, Changes, Entry, Key, interleave
 from fstgate.formats.saved import Saved
+from fstgate.language.plurals import ordinals_of, plurals_of
 from fstgate.messages import icu
 
 _INDENT = re.compile(r"\n([ \t]*)[^\s#]")
@@ -139,12 +140,15 @@ class Tree(Catalog):
             else:
                 yield (*key, child.name), child, own
 
-    def add_plurals(self, children: Sequence[Node], stem: str = "") -> list[Node]:
+    def add_plurals(
+        self, children: Sequence[Node], stem: str = "", *, ordinal: bool = False
+    ) -> list[Node]:
         """The forms of one plural. A category that the source lacks starts as its `other`."""
         given = {child.name.removeprefix(stem): child for child in children}
         other = given["other"]
         order = list(given)
-        for category in self.languages.pack.plurals:
+        pack, kind = self.languages.pack, "ordinal" if ordinal else "plural"
+        for category in ordinals_of(pack.code) if ordinal else plurals_of(pack).categories:
             if category not in given:
                 later = icu.CATEGORIES[icu.CATEGORIES.index(category) :]
                 order.insert(min(order.index(name) for name in later if name in given), category)
@@ -152,7 +156,7 @@ class Tree(Catalog):
                 # The comments above `other` are not repeated.
                 head = before[max(before.rfind("\n"), 0) :] + category + after
                 given[category] = replace(other, name=stem + category, head=head, anchor="")
-        return [replace(given[name], form=f"plural form '{name}'") for name in order]
+        return [replace(given[name], form=f"{kind} form '{name}'") for name in order]
 
 
 def _branches(node: Node, key: Key) -> Iterator[tuple[Key, Node]]:

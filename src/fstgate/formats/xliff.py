@@ -17,6 +17,7 @@ _UNITS = ("trans-unit", "segment")
 _PAIRED = ("g", "pc", "mrk")
 _HELD = "needs-review-translation"
 _HELD_2 = "fstgate:held"
+_TARGET_TAG = re.compile(r"<(?:[\w.-]+:)?target\s[^<>]*?\bxml:lang\b[^<>]*>")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +49,7 @@ class Xliff(Markup):
             raise NotLocaleFile(f"{name} has <{root.name}> where XLIFF has <xliff>.")
         self._modern = self.attributes(root).get("version", "").startswith("2")
         self._one_file = sum(child.name == "file" for child in root.children) == 1
-        self._foreign = ""
+        self._foreign, self._code, self._misnamed = "", "", False
         self._weak = weakref.proxy(self)  # With no cycle, a large file is freed at once.
         self._marked: dict[Key, Node] = {}
         self.root = self._container(root, "", 0, "", translate=True)
@@ -59,6 +60,8 @@ class Xliff(Markup):
             raise self.error("", 0, f"{target.name} is in another version of XLIFF")
         if target and target._foreign and target.entries():
             raise self.languages.foreign(target.name, target._foreign)
+        if target and target._misnamed and not target._foreign:
+            return type(self)(target.name, target.render(target, {}), self.languages)
         if target or not self._foreign:
             return target or self
         emptied = self.render(None, {u.key: u if u.fixed else None for u in self.units(None)})
@@ -110,7 +113,11 @@ class Xliff(Markup):
 
     def kept(self, node: Node) -> str:
         unit: _Unit | None = node.detail
-        return node.head + (unit.file.text[unit.start : unit.end] if unit else node.body)
+        text = unit.file.text[unit.start : unit.end] if unit else node.body
+        if unit and unit.file._misnamed:  # A target's own language must be the file's.
+            code = unit.file._code
+            text = _TARGET_TAG.sub(lambda tag: with_attribute(tag[0], "xml:lang", code), text)
+        return node.head + text
 
     def leaf(self, source: Node, old: Node | None, entry: Entry | None) -> str | None:
         if source.detail is None:
@@ -146,7 +153,7 @@ class Xliff(Markup):
         if not self._modern:
             tag = with_attribute(tag, "state", _HELD if entry.held else "translated")
             if "xml:lang" in tag:
-                tag = with_attribute(tag, "xml:lang", self.languages.pack.code)
+                tag = with_attribute(tag, "xml:lang", place.file._code)
         xml = written(entry.texts[0], list(self.pieces(ours)), _escaped)
         return f"{opening}{before}{gap}{tag}{xml}</{prefix}target>{after}"
 
@@ -208,9 +215,13 @@ class Xliff(Markup):
         if element.name == ("xliff" if self._modern else "file"):
             attribute = "trgLang" if self._modern else "target-language"
             named = self.attributes(element).get(attribute, "")
-            if not self.languages.is_target(named):
-                self._foreign = named or self._foreign
-                tag = with_attribute(self.tag(element), attribute, self.languages.pack.code)
+            self._code = self.languages.code(named)
+            if named != self._code:
+                if named and self.languages.is_target(named):
+                    self._misnamed = True
+                else:
+                    self._foreign = named or self._foreign
+                tag = with_attribute(self.tag(element), attribute, self._code)
                 node.head = self.text[start : element.start] + tag
         return node
 

@@ -12,6 +12,7 @@ from ruamel.yaml.error import YAMLError
 from fstgate.errors import InputError
 from fstgate.files.text import MAX_DEPTH
 from fstgate.formats.catalog import Catalog, Entry, Key, Languages, end_of
+from fstgate.formats.metadata import set_metadata_aside
 from fstgate.formats.saved import Saved
 from fstgate.formats.tree import Node, Tree
 from fstgate.messages import icu
@@ -49,13 +50,17 @@ class Yaml(Tree):
             cause = getattr(error, "problem", None) or getattr(error, "reason", error)
             raise self._error(offset, f"not valid YAML: {cause}") from None
         self._root_key: str | None = None
+        self._misnamed = False
         self.uses_icu = icu.is_message(self._text)
         if len(top := self.root.children or []) == 1 and (top[0].children or top[0].blank):
             self._name_language(top[0])
+        set_metadata_aside(top[0] if len(top) == 1 and not top[0].name else self.root)
 
     def base(self, target: Self | None) -> Self | None:
         if target and target._root_key and any(not top.name for top in self.root.children or ()):
             raise self.languages.foreign(target.name, target._root_key)
+        if target and target._misnamed:
+            return type(self)(target.name, target.render(target, {}), self.languages)
         return target
 
     def label(self, key: Key) -> str:
@@ -101,12 +106,14 @@ class Yaml(Tree):
 
     def _name_language(self, node: Node) -> None:
         """Rails keeps everything under the language's code."""
-        if self.languages.is_source(node.name):
-            old, code = re.escape(node.name), self.languages.pack.code
-            node.head = re.sub(rf"""(?m)^(["']?){old}\1(?= *:)""", rf"\g<1>{code}\1", node.head)
-        elif not self.languages.is_target(node.name):
+        if not (self.languages.is_source(node.name) or self.languages.is_target(node.name)):
             self._root_key = node.name
             return
+        if (code := self.languages.code(node.name)) != node.name:
+            self._misnamed = True
+            # Unquoted, Norwegian's code is false to Ruby.
+            new = '"no"' if code == "no" else rf"\g<1>{code}\1"
+            node.head = re.sub(rf"""(?m)^(["']?){re.escape(node.name)}\1(?= *:)""", new, node.head)
         node.name = ""
 
     def _document(self, *, pure: bool) -> Node:

@@ -118,7 +118,7 @@ class Run:
         found, skipped = pairs(source, target)
         for path, goal in found:
             try:
-                file = _File(path, goal, languages)
+                file = _File(path, goal, languages.into(goal))
             except NotLocaleFile as error:
                 if not source.is_dir():
                     raise

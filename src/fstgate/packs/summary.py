@@ -5,6 +5,7 @@ from typing import Any
 from fstgate.files.text import sha256
 from fstgate.language.pack import Pack, Resource
 from fstgate.language.pack_file import ROLES
+from fstgate.language.plurals import plurals_of
 from fstgate.packs.catalog import install_folder, installed, starter
 
 
@@ -18,8 +19,8 @@ def summary(pack: Pack) -> dict[str, Any]:
         "untried": pack.untried,
         "folder": str(pack.folder),
         "source": pack.source,
-        "plurals": list(pack.plurals),
-        "plural_forms": pack.plural_forms,
+        "plurals": list(plurals_of(pack).categories),
+        "plural_forms": plurals_of(pack).gettext,
         "scripts": [script.name for script in pack.scripts],
         "repair_rules": len(pack.spelling.repair),
         "known_gaps": len(pack.gaps()),

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from fstgate.files.text import StrPath
 from fstgate.formats.catalog import Languages
-from fstgate.language.codes import codes_of
+from fstgate.language.codes import codes_of, is_code
 from fstgate.localize.freshness import as_check
 from fstgate.localize.run import Run, Translate
 from fstgate.localize.summary import Summary
@@ -45,4 +45,5 @@ def localize_files(
 def languages_of(translator: "Translator") -> Languages:
     project = translator.project
     source = (*codes_of(project.source.code), project.source.name)
-    return Languages(project.pack, source, project.script.name if project.script else "")
+    script, asked = project.script.name if project.script else "", project.settings.lang
+    return Languages(project.pack, source, script, asked if is_code(asked) else "")

@@ -7,6 +7,7 @@ from fstgate.errors import InputError
 from fstgate.gate import Checked, Gate
 from fstgate.gate.convert import convert
 from fstgate.gate.verdict import joined
+from fstgate.language.plurals import plurals_of
 from fstgate.language.scripts import Script
 from fstgate.messages import icu
 from fstgate.messages.problems import Kind, Problem
@@ -60,7 +61,7 @@ def sentences(source: Source, gate: Gate) -> list[Source]:
 
 def _branches(source: Source, gate: Gate) -> list[Source | Part]:
     try:
-        expanded = icu.expand(source.text, gate.pack.plurals)
+        expanded = icu.expand(source.text, plurals_of(gate.pack).categories)
     except InputError as error:
         return [failed(source.text, str(error))]
     parts: list[Source | Part] = []

@@ -11,6 +11,7 @@ from fstgate.files.text import read_bytes
 from fstgate.language.codes import codes_of
 from fstgate.language.orthography import nfc
 from fstgate.language.pack import Pack
+from fstgate.language.plurals import plurals_of
 from fstgate.language.source import SourceLanguage
 from fstgate.retrieval.entry import Entry
 
@@ -41,7 +42,7 @@ def read_po(path: Path, pack: Pack, source: SourceLanguage) -> Iterator[Entry]:
         elif all(message.texts) and not message.fuzzy:
             texts = message.texts
             if len(message.sources) > 1:
-                forms = dict(zip(pack.plurals, texts, strict=False))
+                forms = dict(zip(plurals_of(pack).counted, texts, strict=False))
                 texts = (forms.get("one", ""), forms.get("other", ""))
             place, context = f"{path}, line {line}", "".join(message.name[:-1])
             for text, target in zip(message.sources, texts, strict=True):
