@@ -1,6 +1,7 @@
 import pytest
 
 from fstgate import SetupError, Translator
+from fstgate.cli import main
 from fstgate.gloss import read_tags
 from tests import needs
 
@@ -49,7 +50,7 @@ def test_each_reading_has_the_meaning_of_its_own_class(listed):
 
 
 def test_fragments_are_no_readings_and_equal_ones_show_once(listed):
-    assert said(listed, "ôhi") == ["this; plural; inanimate"]
+    assert said(listed, "ôhi") == ["these; inanimate"]
     assert len(listed.gloss("wâpamik")[0].readings) == 3
 
 
@@ -97,3 +98,12 @@ def test_a_fault_in_the_file_is_named(tmp_path, text, key):
     written(tmp_path, "gloss.toml", text)
     with pytest.raises(SetupError, match=f"gloss.toml: `{key}`"):
         read_tags(tmp_path)
+
+
+def test_a_decided_term_gives_its_meaning_until_it_is_undone(cree):
+    translator = cree()
+    before = said(translator, "atimwak")
+    assert main(["review", "term", "hound", "atim"]) == 0
+    assert said(translator, "atimwak") == ["hound; plural; animate"] != before
+    assert main(["review", "undo", "1"]) == 0
+    assert said(translator, "atimwak") == before

@@ -12,6 +12,7 @@ from fstgate.evaluation.card import Card, CorpusRecord, read_card
 from fstgate.evaluation.comparison import paired_text
 from fstgate.evaluation.metrics import Metric, chrf
 from fstgate.evaluation.resampling import Interval, difference_interval
+from fstgate.files.marks import SIDECAR_SUFFIX
 
 
 class Behind(NamedTuple):
@@ -61,7 +62,7 @@ def read_boards(folder: Path) -> tuple[list[Board], list[str]]:
     by_corpus: dict[str, list[_Run]] = defaultdict(list)
     skipped = []
     for path in sorted(folder.rglob("*.[jJ][sS][oO][nN]")):
-        if path.is_file():
+        if path.is_file() and not path.name.endswith(SIDECAR_SUFFIX):
             try:
                 card = read_card(path)
             except InputError as error:

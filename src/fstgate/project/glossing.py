@@ -14,16 +14,26 @@ from fstgate.packs.catalog import starter
 from fstgate.pipeline.result import Result
 from fstgate.project.project import Project
 from fstgate.project.vocabulary import read_all
+from fstgate.retrieval.entry import Entry
+from fstgate.retrieval.glossary import Term
 
 
 class Glossing:
     def __init__(self, project: Project, facts: Facts) -> None:
         self._project, self._facts = project, facts
         self._tags = read_tags(project.pack.folder)
+        self._decided: tuple[list[Term], Meanings] = [], Meanings((), "term", project.gate)
 
     def glosser(self) -> Glosser:
         """For one pass, with the decisions as they now stand."""
-        return Glosser(self._project.gate, self._tags, self._from_files)
+        self._facts.refresh(decisions_only=True)
+        gate, terms = self._project.gate, self._project.lexicon.glossary.decided
+        known, meanings = self._decided
+        if terms != known:
+            settled = (term for term in terms if not term.disputed)
+            entries = (Entry(one.source, target) for one in settled for target in one.targets)
+            self._decided = known, meanings = terms, Meanings(entries, "term", gate)
+        return Glosser(gate, self._tags, [meanings, *self._from_files])
 
     def back_routes(self) -> list[Route]:
         """A fine-tuned translator goes one way only. A second model is a fresher reader."""
