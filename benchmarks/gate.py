@@ -1,4 +1,4 @@
-"""Repair and suggestions on real typos, and the start-up of the command."""
+"""Repair and suggestions on real typos and on right words, and the start-up of the command."""
 
 import subprocess
 import sys
@@ -8,6 +8,7 @@ from functools import partial
 
 from benchmarks.timing import Result, best_times, shared
 from fstgate import Translator
+from tests import gaps
 
 
 def run() -> Iterator[Result | str]:
@@ -23,6 +24,12 @@ def run() -> Iterator[Result | str]:
         new == right for old, new, right in zip(typos, fixed, meant, strict=True) if new != old
     ]
     yield f"typos repaired: {len(repairs) / len(typos):.1%}, wrongly: {repairs.count(False)}"
+    lemmas = gaps.newer_lemmas(analyzer, shared("data/crk/crk-2026-analyzer.foma"))
+    unseen = gaps.held_out(lemmas)
+    for half, words in {"tuning": sorted(set(lemmas) - set(unseen)), "held-out": unseen}.items():
+        after = translator.check_each(words, fix=True, suggest=False)
+        changed = sum(checked.text != word for checked, word in zip(after, words, strict=True))
+        yield f"right words changed, {half} half: {changed} of {len(words):,}"
     offered = [checked.words[0].suggestions for checked in translator.check_each(typos)]
     hits = sum(right in near for right, near in zip(meant, offered, strict=True))
     yield f"right word among five suggestions: {hits / len(typos):.2%}"

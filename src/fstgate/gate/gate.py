@@ -57,11 +57,13 @@ class Gate:
         checker = _Pass(self, repair=False, entries=True)
         gated = checker.check(list(zip(texts, sources, strict=True))) if texts else []
         return [
-            replace(checked, words=list(map(self._respelled, checked.words))).text
-            for checked in gated
+            replace(checked, words=[self._respelled(word, source) for word in checked.words]).text
+            for checked, source in zip(gated, sources, strict=True)
         ]
 
-    def _respelled(self, word: Word) -> Word:
+    def _respelled(self, word: Word, source: str | None) -> Word:
+        if source and word.text != word.form and word.text in self.tokenizer.tokens(source):
+            return word  # a name or a loanword
         if word.note == REPLACED:  # what is stored is what was typed, whatever is said of it now
             return replace(word, text=self.pack.standard(word.original))
         return replace(word, text=word.form) if word.form else word
