@@ -93,6 +93,10 @@ def test_a_glossary_phrase_with_a_loose_preverb_is_joined(scripted, tmp_path, te
     assert (used.status, used.text) == ("valid", f"{draft.replace(' ', '-')} ôta")
 
 
+def test_a_loanword_keeps_its_letters(cree):
+    assert cree().project.gate.respelled(["hāngī ōta"], ["hāngī"]) == ["hāngī ôta"]
+
+
 def test_dots_and_colons_as_letters(tmp_path):
     pack = 'format = 1\ncode = "xx"\nname = "X"\n[orthography]\nletters = ".:"\n'
     (tmp_path / "xx").mkdir()
