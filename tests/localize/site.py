@@ -39,7 +39,7 @@ class Site:
         self.findings = [(finding.kind, finding.key) for finding in summary.findings]
         return (
             read(target)
-            if Path(target).suffix not in ("", ".xlsx") and Path(target).exists()
+            if Path(target).suffix not in ("", ".xlsx", ".docx", ".pptx") and Path(target).exists()
             else None
         )
 

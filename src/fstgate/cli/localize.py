@@ -25,6 +25,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="Send and write nothing; exit with status 1 if the target is not up to date",
     )
+    instead.add_argument(
+        "--bilingual", metavar="FILE", help="Also write a .docx with both languages side by side"
+    )
     parser.add_argument("--json", action="store_true", help="Print the summary as JSON")
     add_settings(parser, "language", "model")
 
@@ -49,6 +52,7 @@ def main(arguments: argparse.Namespace) -> int:
             arguments.source,
             arguments.target,
             dry_run=arguments.dry_run,
+            bilingual=arguments.bilingual,
             translate=lambda sources: with_progress(
                 translator.as_ready(sources, suggest=False), len(sources)
             ),

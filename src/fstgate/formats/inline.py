@@ -11,12 +11,13 @@ from markdown_it import MarkdownIt, rules_inline
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
+from fstgate.formats import jsx
 from fstgate.messages.syntax import PROTECTED
 
 Rule = Callable[[StateInline, bool], bool]
 
 _PAIRS = {"em": "i", "strong": "b", "s": "s"}
-_TAG = re.compile(r"(</?(?:i|b|s|link|image|code|br|x)\d+/?>)")
+_TAG = re.compile(r"(</?(?:i|b|s|link|image|code|br|x|tag)\d+/?>)")
 # Footnote marks, wiki links, maths, emoji names and MyST roles, which CommonMark takes for text.
 _EXTENSION = re.compile(
     r"\[\^[^\]\s]+\]|\[\[[^\[\]\n]+\]\](?![(\[])|\$\$[^$]+\$\$|\$(?![\s\d])[^$\n]+(?<!\s)\$(?!\d)"
@@ -25,6 +26,8 @@ _EXTENSION = re.compile(
     re.DOTALL,
 )
 _SPECIAL = re.compile(rf"({PROTECTED.pattern})|[\\`*_\[\]<~$]")
+_CODE_IN_MDX = re.compile(r"[\\{}<]")
+_SPECIAL_IN_MDX = re.compile(r"[\\{}<`*_\[\]~$]")
 _OPENS_BLOCK = re.compile(r"\A(?:\d+(?=[.)](?:\s|\Z))|(?=[-+*#=_]+(?:\s|\Z)|>|\[[^\]]*\]:))")
 _SPACE_INSIDE = re.compile(r"(<[ibs]\d+>)( +)|( +)(</[ibs]\d+>)")
 _HTML = {"i": "em", "b": "strong", "s": "del"}
@@ -53,6 +56,9 @@ class Inline:
                     wanted.append(_as_html(part) if html else "")
                     wanted[-1] = wanted[-1] or self.markup[part]
                     written.append(wanted[-1])
+                elif self.env.get("mdx"):
+                    special = _SPECIAL_IN_MDX if escape else _CODE_IN_MDX
+                    written.append(special.sub(r"\\\g<0>", part))
                 else:
                     written.append(_SPECIAL.sub(_escaped, part) if escape else part)
             text = _OPENS_BLOCK.sub(r"\g<0>\\", "".join(written))
@@ -129,7 +135,8 @@ def _pieces(source: str, env: dict[str, Any]) -> list[tuple[str, str]]:
     """Each piece's kind and Markdown. Kinds: "" is text, "b" opens, "/" closes, "x/" is whole."""
     if _CLEAR.fullmatch(source):
         return [("", source)]
-    return list(_walk(_parser().inline.parse(source, _parser(), env, [])))
+    found = list(_walk(_parser().inline.parse(source, _parser(), env, [])))
+    return jsx.paired(found) if env.get("mdx") else found
 
 
 def _walk(tokens: Sequence[Token]) -> Iterator[tuple[str, str]]:
@@ -159,7 +166,9 @@ def _walk(tokens: Sequence[Token]) -> Iterator[tuple[str, str]]:
 def _whole(state: StateInline, silent: bool) -> bool:
     """Takes an autolink or an extension's syntax as one piece."""
     start = state.pos
-    if match := _EXTENSION.match(state.src, start, state.posMax):
+    if state.env.get("mdx") and (end := jsx.end_of(state.src, start, state.posMax)):
+        state.pos = end
+    elif match := _EXTENSION.match(state.src, start, state.posMax):
         state.pos = match.end()
     elif not rules_inline.autolink(state, True):
         return False

@@ -12,8 +12,9 @@ from markdown_it import MarkdownIt
 from markdown_it.common.utils import normalizeReference
 from markdown_it.token import Token
 
-from fstgate.formats import inline
-from fstgate.formats.prose import Passage, Prose, has_words, lines
+from fstgate.formats import inline, jsx
+from fstgate.formats.document import Document
+from fstgate.formats.prose import HEADING, Passage, Prose, has_words, lines
 
 _FRONT_MATTER = re.compile(
     r"\ufeff?(?:(---|\+\+\+)[ \t]*\r?\n(?!\s*\n)(?:.*\n)*?(?:\1|\.\.\.)[ \t]*(?=[\r\n]|\Z))?"
@@ -40,9 +41,22 @@ _HTML_FRAME = re.compile(
 _FRAGMENT = re.compile(r"""(?:\]\(\s*<?|\]:[ \t]*|href=["'])#([^\s)>"']+)""")
 _ANCHOR = re.compile(r'\A<a id="[^"]*"></a>')
 _ID = re.compile(r"""\b(?:id|name)=["']([^"']+)""")
+_LINK_IN_PAGE = re.compile(r"""[(<:"']\s*#\S""")
 
 
-def parse(text: str, *, anchors: bool = True) -> Prose:
+class Markdown(Document):
+    strict_tags = True
+
+    def parse(self, text: str) -> Prose:
+        return parse(text)
+
+    def _notes(self, text: str) -> list[str]:
+        dead = self.parse(text).dead_links if _LINK_IN_PAGE.search(text) else frozenset()
+        lost = sorted(dead - self.prose.dead_links)
+        return [f"the link to {link} no longer finds its heading" for link in lost]
+
+
+def parse(text: str, *, anchors: bool = True, mdx: bool = False) -> Prose:
     """The passages of a whole document or of one block.
 
         prose = parse("Read **the** [guide](a.md).")
@@ -54,12 +68,13 @@ def parse(text: str, *, anchors: bool = True) -> Prose:
     ordinary placeholders. With `anchors`, a heading that the page links to keeps its old address.
     """
     visible = _FRONT_MATTER.sub(_blank, text.replace("\0", "\ufffd"), count=1)
-    env: dict[str, Any] = {}
+    visible = jsx.without_blocks(visible) if mdx else visible
+    env: dict[str, Any] = {"mdx": mdx}
     # What is indented under an admonition or a footnote is prose, as it is under a list item.
     readable = _ADMONITION.sub(r"\1-   :::", _MATHS.sub(_blank, visible))
     # A one-word footnote would be taken for a link's address, and a mark would shift the text.
     readable = _FOOTNOTE.sub(r"\1-   (\2", readable)
-    tokens = _parser().parse(readable.removeprefix(" " * text.startswith("\ufeff")), env)
+    tokens = _parser(mdx).parse(readable.removeprefix(" " * text.startswith("\ufeff")), env)
     for label in _DEFINITION.findall(visible):  # These may stand straight under a footnote.
         found = env.setdefault("references", {})
         found.setdefault(normalizeReference(label), {"href": "", "title": ""})
@@ -75,10 +90,10 @@ def _blank(match: re.Match[str]) -> str:
 
 
 @cache
-def _parser() -> MarkdownIt:
+def _parser(mdx: bool) -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable("table")
     parser.validateLink = lambda url: True  # type: ignore[method-assign]
-    return parser.disable(["inline", "text_join"])
+    return parser.disable(["inline", "text_join", *(("code", "html_block") if mdx else ())])
 
 
 @dataclass
@@ -145,7 +160,7 @@ class _Reader:
         end = located[-1][0] + len(located[-1][1]) - (len(content) - len(title))
         for passage in self._passage(located[0][0], end, title, located[-1][2]):
             write, read = partial(_anchored, passage, anchor), partial(_unanchored, passage)
-            yield replace(passage, note="a heading", write=write, read=read)
+            yield replace(passage, note=HEADING, write=write, read=read)
 
     def _passage(
         self, start: int, end: int, source: str, indent: str = "", *, cell: bool = False

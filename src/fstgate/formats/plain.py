@@ -2,11 +2,19 @@
 
 import re
 
+from fstgate.formats.document import Document
 from fstgate.formats.prose import Passage, Prose, has_words, lines
 
 _SHORTEST_WRAPPED = 50
 _ENDED = re.compile(r"""[.!?:…᙮。]["'”’»)]*\s*\Z""")
 _ITEM = re.compile(r"\s*(?:[-*+•]|\d{1,3}[.)])\s")
+
+
+class Plain(Document):
+    strict_tags = True
+
+    def parse(self, text: str) -> Prose:
+        return parse(text)
 
 
 def parse(text: str) -> Prose:

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 from fstgate.messages.syntax import PROTECTED
 
+HEADING = "a heading"
+
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
@@ -20,6 +22,8 @@ class Passage:
     """A translation in the document's syntax, or None if its markup would not survive."""
     read: Callable[[str], str] = str
     """The translation that `write` made this of."""
+    held: str = ""
+    """The source's text with a mark that it is not translated, where a format has such a mark."""
 
 
 @dataclass(frozen=True, slots=True)

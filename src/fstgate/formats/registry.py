@@ -5,8 +5,8 @@ from pathlib import Path
 
 from fstgate.errors import InputError
 from fstgate.formats.catalog import Catalog, Languages
+from fstgate.formats.document import Document
 from fstgate.formats.endings import unknown_format
-from fstgate.formats.prose import Prose
 
 FORMATS = {
     ".json": "json",
@@ -23,9 +23,20 @@ FORMATS = {
     ".xlsx": "table",
     ".md": "markdown",
     ".markdown": "markdown",
+    ".mdx": "mdx",
     ".txt": "plain",
+    ".docx": "docx",
+    ".pptx": "pptx",
+    ".html": "html",
+    ".htm": "html",
+    ".srt": "srt",
+    ".vtt": "vtt",
+    ".pdf": "pdf",
 }
-_DOCUMENTS = ("markdown", "plain")
+_DOCUMENTS = ("markdown", "mdx", "plain", "docx", "pptx", "html", "srt", "vtt", "pdf")
+_MODULES = {"srt": "subtitles", "vtt": "subtitles"}
+_TRANSLATED_AS = {".pot": (".po",), ".pdf": (".docx", ".md")}
+"""Files that are never a target, and the endings that their targets take, the usual one first."""
 
 
 def format_of(path: Path) -> str:
@@ -39,12 +50,26 @@ def is_document(path: Path) -> bool:
     return format_of(path) in _DOCUMENTS
 
 
+def target_endings(source: Path) -> tuple[str, ...]:
+    """What a file's translation may end in, the usual ending first."""
+    return _TRANSLATED_AS.get(source.suffix.lower(), (source.suffix,))
+
+
 def read_catalog(path: Path, data: bytes, languages: Languages) -> Catalog:
     name = format_of(path)
     catalog: type[Catalog] = getattr(import_module(f"fstgate.formats.{name}"), name.title())
     return catalog(str(path), data, languages)
 
 
-def read_prose(path: Path, text: str) -> Prose:
-    prose: Prose = import_module(f"fstgate.formats.{format_of(path)}").parse(text)
-    return prose
+def read_document(
+    path: Path, data: bytes, languages: Languages | None = None, target: Path | None = None
+) -> Document:
+    """Its passages, in order, are `.prose.passages`. A source is read for a language and target."""
+    name = _MODULES.get(format_of(path), format_of(path))
+    module = import_module(f"fstgate.formats.{name}")
+    if name == "pdf":
+        as_markdown = target is not None and format_of(target) == "markdown"
+        document: Document = module.read(str(path), data, languages, as_markdown=as_markdown)
+    else:
+        document = getattr(module, name.title())(str(path), data, languages)
+    return document

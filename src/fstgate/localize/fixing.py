@@ -8,8 +8,7 @@ from fstgate.errors import InputError
 from fstgate.files.text import read_bytes
 from fstgate.files.write import write_atomic
 from fstgate.formats.catalog import Entry, Key, Languages
-from fstgate.formats.registry import is_document, read_catalog, read_prose
-from fstgate.formats.saved import Saved
+from fstgate.formats.registry import is_document, read_catalog, read_document
 from fstgate.gate import Checked, Word
 from fstgate.language.pack import Pack
 from fstgate.localize import record
@@ -80,8 +79,8 @@ def _in_catalog(
 def _in_document(
     path: Path, data: bytes, fixes: Fixes, languages: Languages
 ) -> tuple[bytes, set[Translation]]:
-    saved = Saved.read(data, str(path))
-    prose = read_prose(path, saved.text)
+    document = read_document(path, data)
+    prose = document.prose
     texts: dict[int, str] = {}
     unfit = set()
     for one, text in fixes.items():
@@ -92,4 +91,4 @@ def _in_document(
             texts[one.place] = new
         else:
             unfit.add(one)
-    return saved.encode(prose.render([*map(texts.get, range(len(prose.passages)))])), unfit
+    return document.render([*map(texts.get, range(len(prose.passages)))]), unfit

@@ -7,7 +7,7 @@ from pathlib import Path
 from fstgate.errors import InputError
 from fstgate.files.marks import SIDECAR_SUFFIX
 from fstgate.formats.endings import converter_for
-from fstgate.formats.registry import FORMATS, format_of
+from fstgate.formats.registry import FORMATS, format_of, target_endings
 from fstgate.localize.record import record_path
 
 _NAMED = 20
@@ -44,7 +44,10 @@ def pairs(source: Path, target: Path) -> tuple[list[tuple[Path, Path]], dict[Pat
     if not source.is_dir():
         target = _translated(target / source.name) if target.is_dir() else target
         tables = format_of(source) == "table" and source.suffix.lower() != target.suffix.lower()
-        if format_of(source) != format_of(target) or tables:
+        if len(endings := target_endings(source)) > 1:
+            if target.suffix.lower() not in endings:
+                raise InputError(f"The text of {source} goes to a {' or '.join(endings)} file.")
+        elif format_of(source) != format_of(target) or tables:
             raise InputError(f"{target} must have the format of {source}: give it the same ending.")
         return [(source, target)], {}
     if target.exists() and not target.is_dir():
@@ -76,4 +79,4 @@ def nothing_in(folder: Path, skipped: Mapping[Path, str]) -> InputError:
 
 
 def _translated(path: Path) -> Path:
-    return path.with_suffix(".po") if path.suffix.lower() == ".pot" else path
+    return path.with_suffix(target_endings(path)[0])

@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fstgate.errors import InputError
-from fstgate.files.text import read_bytes, read_text
+from fstgate.files.text import read_bytes
 from fstgate.formats.catalog import Key, Languages, NotLocaleFile
-from fstgate.formats.registry import format_of, is_document, read_catalog, read_prose
+from fstgate.formats.registry import format_of, is_document, read_catalog, read_document
+from fstgate.formats.tagged import with_tags_of
 from fstgate.localize.folders import files_in, is_known, unknown
+from fstgate.localize.pairing import sources_in
 
 log = logging.getLogger("fstgate")
 
@@ -58,7 +60,7 @@ def translations(path: Path, source: Path | None, languages: Languages) -> Itera
 
 def _in_file(path: Path, source: Path | None, languages: Languages) -> Iterator[Translation]:
     if is_document(path):
-        yield from _in_document(path, source)
+        yield from _in_document(path, source, languages)
         return
     catalog = read_catalog(path, read_bytes(path), languages)
     catalog.confirm()
@@ -81,19 +83,17 @@ def _in_file(path: Path, source: Path | None, languages: Languages) -> Iterator[
                 yield Translation(str(path), key, text, own, entry.key, form)
 
 
-def _in_document(path: Path, source: Path | None) -> Iterator[Translation]:
-    prose = read_prose(path, read_text(path))
-    originals = read_prose(source, read_text(source)).passages if source else ()
-    if source and len(originals) != len(prose.passages):
-        raise InputError(
-            f"{path} has {len(prose.passages):,} passages and {source} has {len(originals):,}, so "
-            "they cannot be paired. Check it without its source."
-        )
-    sources = (passage.text for passage in originals)
+def _in_document(path: Path, source: Path | None, languages: Languages) -> Iterator[Translation]:
+    document, sources = read_document(path, read_bytes(path)), {}
+    if source:
+        original = read_document(source, read_bytes(source), languages, path)
+        sources = sources_in(original, document, path)
     places = count()
-    for block in prose.blocks():
-        for passage in block.passages:
-            own = next(sources, None)
+    for block in document.blocks:
+        for passage, place in zip(block.passages, places, strict=False):
+            own = sources.get(place)
             # A translated heading keeps its old address through an anchor.
             text = passage.text if own and "<a id=" in own else _ANCHOR.sub("", passage.text)
-            yield Translation(str(path), f"line {block.line}", text, own, (), next(places))
+            if own and not document.strict_tags:
+                own = with_tags_of(text, own)
+            yield Translation(str(path), document.where(block), text, own, (), place)

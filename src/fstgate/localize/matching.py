@@ -8,12 +8,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
-from pathlib import Path
-from typing import NamedTuple
 
-from fstgate.formats.prose import Block, lines
-from fstgate.formats.registry import read_prose
+from fstgate.formats.document import Document, Line, text_of
 from fstgate.localize.diff import differences
 from fstgate.localize.record import (
     CHECKED,
@@ -28,13 +24,6 @@ from fstgate.localize.record import (
 )
 
 
-class Line(NamedTuple):
-    place: int
-    text: str
-    gap: str
-    """The line end and blank lines after it."""
-
-
 @dataclass(slots=True)
 class Part:
     """What the target has for one block."""
@@ -43,12 +32,12 @@ class Part:
     source: str
     """The block's hash, or NOTHING for lines that a person added."""
     lines: list[Line] = field(default_factory=list)
+    moved: bool = False
+    """Whether its place in the target says nothing about its block's place."""
 
     @property
     def text(self) -> str:
-        if not self.lines:
-            return ""
-        return "".join(line.text + line.gap for line in self.lines[:-1]) + self.lines[-1].text
+        return text_of(self.lines)
 
     @property
     def is_ours(self) -> bool:
@@ -60,9 +49,10 @@ Pair = tuple[int | None, Part | None]
 
 
 class Matcher:
-    def __init__(self, blocks: Sequence[Block], hashes: list[str], path: Path, target: str) -> None:
-        self._blocks, self._hashes, self._path, self._target = blocks, hashes, path, target
-        self.lines = filled_lines(target)
+    def __init__(self, source: Document, target: Document | None) -> None:
+        self._source, self._target, self._blocks = source, target, source.blocks
+        self.hashes = [digest(source.text(block)) for block in source.blocks]
+        self.lines = target.lines if target else []
 
     def pairs(self, rows: Sequence[Row] | None) -> list[Pair] | None:
         """In the new order. None for a target that has neither a record nor the source's shape."""
@@ -80,10 +70,10 @@ class Matcher:
         ]
         added: dict[int, list[Line]] = defaultdict(list)
         edited: set[int] = set()
-        for same, old, new in differences([own for _, own in known], line_hashes(self.lines)):
-            owners, found = [known[at][0] for at in old], self.lines[new.start : new.stop]
-            before = known[old.start - 1][0] if old.start else -1
-            if not old and (old.start == len(known) or known[old.start][0] != before):
+        for same, old, new, start in self._stretches([own for _, own in known]):
+            owners, found = [known[at][0] for at in old], [self.lines[at] for at in new]
+            before = known[start - 1][0] if start else -1
+            if not old and (start == len(known) or known[start][0] != before):
                 added[before] += found
                 continue
             owners = owners or [before]
@@ -102,9 +92,31 @@ class Matcher:
                 merged.append(Part(PERSON, NOTHING, added[at]))
         return merged
 
+    def _stretches(
+        self, known: list[str]
+    ) -> Iterator[tuple[bool, Sequence[int], Sequence[int], int]]:
+        """Each with the place in `known` at which it starts.
+
+        Office programs reorder notes and shapes as they save, and that is nobody's edit.
+        """
+        hashes = line_hashes(self._source, self.lines)
+        stretches = list(differences(known, hashes))
+        spare: dict[str, list[int]] = defaultdict(list)
+        for same, _, new in reversed(stretches) if self._source.patched else ():
+            for at in () if same else reversed(new):
+                spare[hashes[at]].append(at)
+        lost = (at for same, old, _ in stretches if not same for at in old)
+        found = {at: spare[known[at]].pop() for at in lost if spare.get(known[at])}
+        taken = set(found.values())
+        yield from ((True, [at], [line], at) for at, line in found.items())
+        for same, old, new in stretches:
+            rest = [at for at in old if at not in found], [at for at in new if at not in taken]
+            if any(rest):
+                yield same, *rest, old.start
+
     def _stale(self, parts: Sequence[Part], edited: set[int]) -> Iterator[int]:
         """After a merge a block may have two rows, and the one that fits the target is right."""
-        surplus = Counter(part.source for part in parts) - Counter(self._hashes)
+        surplus = Counter(part.source for part in parts) - Counter(self.hashes)
         present = {part.source for part in parts if part.lines}
         for at in sorted(edited):
             source = parts[at].source
@@ -114,13 +126,15 @@ class Matcher:
 
     def _adopted(self) -> list[Part] | None:
         """A target with no record is a person's, but for what is still the source's own text."""
-        shape = [len(block.passages) for block, _, _ in self._target_blocks]
-        if shape != [len(block.passages) for block in self._blocks]:
+        source, parts = self._source, []
+        if not self._target or (found := source.lines_in(self._target)) is None:
             return None
-        parts = []
-        for (block, text, own), source in zip(self._target_blocks, self._hashes, strict=True):
-            owner = PERSON if digest(text) != source else HELD if block.passages else OURS
-            parts.append(Part(owner, source, own))
+        own_lines = source.shared_out(source.lines, source)
+        for block, own, theirs, known in zip(
+            self._blocks, found, own_lines, self.hashes, strict=True
+        ):
+            same = line_hashes(source, own) == line_hashes(source, theirs)
+            parts.append(Part(PERSON if not same else HELD if block.passages else OURS, known, own))
         return parts
 
     def _places(self, parts: Sequence[Part]) -> dict[int, int]:
@@ -129,7 +143,7 @@ class Matcher:
         found: dict[int, int] = {}
         changed = []
         spare: dict[str, list[int]] = defaultdict(list)
-        for same, old, new in differences([parts[at].source for at in tracked], self._hashes):
+        for same, old, new in differences([parts[at].source for at in tracked], self.hashes):
             own = tracked[old.start : old.stop]
             if same:
                 found.update(zip(new, own, strict=True))
@@ -137,9 +151,10 @@ class Matcher:
             changed.append((own, new))
             for at in own:
                 spare[parts[at].source].append(at)
-        for place, source in enumerate(self._hashes):  # Blocks that have moved.
+        for place, source in enumerate(self.hashes):  # Blocks that have moved.
             if place not in found and spare.get(source):
                 found[place] = spare[source].pop(0)
+                parts[found[place]].moved = True
         used = set(found.values())
         for own, new in changed:
             free = [place for place in new if place not in found]
@@ -153,8 +168,10 @@ class Matcher:
             old = [at for at, part in parts.items() if self._is_prose(part) == prose]
             # If paragraphs came or went too, a person's text may belong to any of them.
             sure = len(new) == len(old) or not prose
-            pairs = zip(new, old, strict=False)
-            yield from ((place, at) for place, at in pairs if sure or parts[at].is_ours)
+            for place, at in zip(new, old, strict=False):
+                if sure or parts[at].is_ours:
+                    parts[at].moved = len(new) != len(old)
+                    yield place, at
 
     def _ordered(self, parts: Sequence[Part], found: dict[int, int]) -> Iterator[Pair]:
         """A part that has no block stays behind the part that it followed."""
@@ -179,31 +196,14 @@ class Matcher:
         return not part.lines or any(line.place in self._prose_lines for line in part.lines)
 
     @cached_property
-    def _target_blocks(self) -> list[tuple[Block, str, list[Line]]]:
-        """The blocks of the target itself, each with its text and lines."""
-        found, rest = [], iter(self.lines)
-        for block in read_prose(self._path, self._target).blocks():
-            text = self._target[block.start : block.end]
-            found.append((block, text, list(islice(rest, len(filled_lines(text))))))
-        return found
-
-    @cached_property
     def _prose_lines(self) -> set[int]:
-        blocks = self._target_blocks
-        return {line.place for block, _, own in blocks if block.passages for line in own}
+        target = self._target or self._source
+        blocks = zip(target.blocks, target.shared_out(target.lines, target), strict=True)
+        return {line.place for block, own in blocks if block.passages for line in own}
 
 
-def filled_lines(text: str) -> list[Line]:
-    found = [(start, line) for start, line in lines(text) if line.strip()]
-    ends = [*(start for start, _ in found[1:]), len(text)]
-    return [
-        Line(place, line, text[start + len(line) : end])
-        for place, ((start, line), end) in enumerate(zip(found, ends, strict=False))
-    ]
-
-
-def line_hashes(found: Sequence[Line]) -> list[str]:
-    return [digest(line.text.strip()) for line in found]
+def line_hashes(document: Document, found: Sequence[Line]) -> list[str]:
+    return [digest(document.wording(line.text)) for line in found]
 
 
 def _shares(owners: Sequence[int], found: Sequence[Line]) -> Iterator[tuple[int, list[Line]]]:

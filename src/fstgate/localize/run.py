@@ -11,8 +11,7 @@ from fstgate.errors import InputError
 from fstgate.files.marks import is_local_only, mark_local_only
 from fstgate.files.text import read_bytes
 from fstgate.formats.catalog import Catalog, Languages, NotLocaleFile
-from fstgate.formats.registry import is_document, read_catalog, read_prose
-from fstgate.formats.saved import Saved
+from fstgate.formats.registry import is_document, read_catalog, read_document
 from fstgate.llm import RunStopped
 from fstgate.localize import record
 from fstgate.localize.answers import KEY, NOT_SENT, Answer, Use, Wanted
@@ -81,8 +80,7 @@ class _File:
         if catalog:
             self.update = KeyedUpdate(catalog, self.target, state[0], rows)
         else:
-            saved = Saved.read(data, str(path))
-            source = read_prose(path, saved.text), saved
+            source = read_document(path, data, self._languages, self.target)
             self.update = DocumentUpdate(source, self.target, state[0], rows)
         self.uses = list(self.update.strings())
 

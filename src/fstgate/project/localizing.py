@@ -21,6 +21,7 @@ def localize_files(
     target: StrPath,
     *,
     dry_run: bool = False,
+    bilingual: StrPath | None = None,
     translate: Translate | None = None,
 ) -> Summary:
     """Brings the file or folder `target` up to date with `source`.
@@ -28,8 +29,13 @@ def localize_files(
     If the run is stopped, what is finished is written and `Summary.stopped` says why. A dry run
     sends and writes nothing, and fills `Summary.requests`. `translate` stands in for
     `translator.as_ready`, for a caller that shows progress. A `read_only` translator only checks,
-    and sets `Summary.up_to_date`.
+    and sets `Summary.up_to_date`. `bilingual` names a .docx for a document's two languages side
+    by side.
     """
+    if bilingual:
+        from fstgate.localize.bilingual import check_bilingual, write_bilingual
+
+        check_bilingual(Path(source), Path(target), Path(bilingual))
     run = Run(Path(source), Path(target), languages_of(translator), translator)
     if dry_run:
         run.summary.requests = translator.preview(run.sources)
@@ -39,6 +45,9 @@ def localize_files(
         return as_check(run.finish(partial(translator.as_ready, suggest=False)))
     summary = run.finish(translate or partial(translator.as_ready, suggest=False))
     summary.usage = translator.usage
+    if bilingual and not summary.stopped:
+        write_bilingual(Path(source), Path(target), Path(bilingual), languages_of(translator))
+        summary.written.append(str(bilingual))
     return summary
 
 

@@ -1,0 +1,1 @@
+"""Word and PowerPoint files. Only the paragraphs that change are written anew."""

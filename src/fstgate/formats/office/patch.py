@@ -1,0 +1,292 @@
+"""Brings the changes of a source into a target that a person has saved.
+
+The target stays the person's file, with their layout, pictures and comments. Paragraphs are
+rewritten in it, taken out of it, or copied into it with the row, shape or slide that they need.
+"""
+
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from functools import partial
+from typing import ClassVar
+
+from fstgate.formats.document import Shown
+from fstgate.formats.office.package import A, Element, Package, R, W, detach, local_name
+from fstgate.formats.office.paragraph import Description, Paragraph, Slot
+from fstgate.formats.office.runs import Whole
+
+_CONTENT = (f"{W}drawing", f"{W}pict", f"{W}object", f"{W}commentReference", f"{A}blip")
+_LAST = ("sectPr", "extLst")
+
+
+class Patch:
+    containers: ClassVar[tuple[str, ...]]
+    """What goes with its last text, unless the source still has it."""
+
+    def __init__(
+        self, source: Package, target: Package, source_main: str, main: str, language: str
+    ) -> None:
+        self.source, self.target, self._language = source, target, language
+        self.source_main, self.main = source_main, main
+        self.changed = False
+        self.twins: dict[Element, Element] = {}
+        """For an element of the source, the one that stands for it in the target."""
+        self.parts = {source_main: main}
+        self._taken: set[Element] = set()
+        self._copied: set[Element] = set()
+        self._staying: dict[Element, list[Element]] = {}
+        """For a paragraph of the source, the target's own paragraphs."""
+
+    def apply(self, shown: Sequence[Shown], new: Sequence[Slot], old: Sequence[Slot]) -> list[int]:
+        """The source's slots are translated already. Gives the places that could not be filled."""
+        placed = [(one, new[one.place]) for one in shown if one.place is not None]
+        had = [(one, slot, old[one.lines[0].place]) for one, slot in placed if one.lines]
+        settled = {slot: own for _, slot, own in self._settled(had)}
+        for slot, own in settled.items():
+            if _are_alike(slot, own):
+                self._pair(slot.element, own.element)
+        staying = {old[line.place] for one in shown if one.place is None for line in one.lines}
+        for one, slot, _ in had:
+            if slot in settled or one.text is None:
+                staying.update(own_slots := [old[line.place] for line in one.lines])
+                alike = [own.element for own in own_slots if _are_alike(slot, own)]
+                if isinstance(slot, Paragraph) and alike:
+                    self._staying[slot.element] = alike
+        gone = [slot for slot in old if slot not in staying]
+        for slot in gone:
+            self._empty(slot)
+        rewritten = [(one, slot) for one, slot in placed if slot in settled and not one.kept]
+        for one, slot in rewritten:
+            self._rewrite(one, slot, settled[slot])
+        unplaced = []
+        for one, slot in placed:
+            wanted = slot not in settled and (one.text is not None or slot.element in self._staying)
+            if wanted and not self._insert(slot) and one.text is not None:
+                unplaced.append(one.place or 0)
+        self._tidy(gone, [settled[slot] for _, slot in rewritten])
+        self.changed |= bool(gone or rewritten or self._copied)
+        return unplaced
+
+    def _settled(self, had: list[tuple[Shown, Slot, Slot]]) -> list[tuple[Shown, Slot, Slot]]:
+        """The slots of the target that are in the right place."""
+        return [
+            (one, slot, own)
+            for one, slot, own in had
+            if not one.moved
+            and (one.kept or (slot.habitat == own.habitat and type(slot) is not Slot))
+        ]
+
+    def _pair(self, theirs: Element, own: Element) -> None:
+        """Two elements stand for each other, and so does what is around them."""
+        around = zip([theirs, *theirs.iterancestors()], [own, *own.iterancestors()], strict=False)
+        for first, second in around:
+            if first.tag != second.tag or first in self.twins or second in self._taken:
+                break
+            self.twins[first] = second
+            self._taken.add(second)
+
+    def _empty(self, slot: Slot) -> None:
+        if isinstance(slot, Paragraph):
+            slot.empty()
+        elif isinstance(slot, Description):
+            slot.write("", "")
+        else:
+            detach(slot.element)
+
+    def _rewrite(self, one: Shown, slot: Slot, own: Slot) -> None:
+        if isinstance(own, Paragraph) and isinstance(slot, Paragraph):
+            parts = self.source.part_of(slot.element), self.target.part_of(own.element)
+            language = "" if one.held else self._language
+            own.write_like(slot, one.text or "", language, partial(self.carry, *parts))
+            if one.held:
+                own.highlight()
+        else:
+            own.write(one.text or "", self._language)
+
+    def _insert(self, slot: Slot) -> bool:
+        if slot.element in self._copied:
+            return True
+        chain = [slot.element, *slot.element.iterancestors()]
+        if not any(one in self.twins for one in chain):
+            self._find_home(chain[-1])
+        known = next((at for at, one in enumerate(chain) if one in self.twins), None)
+        if known is None or slot.element in self._copied:
+            return known is not None
+        while known and self._reuse(chain[known - 1], chain[known]):
+            known -= 1
+        if isinstance(slot, Description) and not known:
+            self.twins[slot.element].set(slot.attribute, slot.element.get(slot.attribute, ""))
+            self.changed = True
+            return True
+        unit, parent = chain[max(known - 1, 0)], chain[max(known, 1)]
+        if parent.tag in (f"{W}p", f"{W}r") or (isinstance(slot, Description) and known < 3):
+            return False
+        blank, home = self.twins.get(unit), self.twins[parent]
+        spot = (blank, True) if blank is not None else self._spot(unit, home)
+        parts = self.source.part_of(unit), self.target.part_of(home)
+        fresh = self._carried(*parts, unit)
+        if spot[0] is None:
+            home.insert(len(home) - sum(local_name(one) in _LAST for one in home), fresh)
+        else:
+            (spot[0].addnext if spot[1] else spot[0].addprevious)(fresh)
+        self.move_in(unit, parts[1])
+        if blank is not None:
+            detach(blank)
+        return True
+
+    def _reuse(self, theirs: Element, parent: Element) -> bool:
+        """Whether the target has an empty cell, shape or paragraph in just this place."""
+        alike, own = parent.findall(theirs.tag), self.twins[parent].findall(theirs.tag)
+        if len(alike) != len(own) or theirs.tag.endswith("}pic"):
+            return False
+        twin, at = own[alike.index(theirs)], alike.index(theirs)
+        in_step = all(
+            self.twins.get(alike[near], own[near]) is own[near]
+            for near in range(max(at - 1, 0), min(at + 2, len(own)))
+        )
+        is_frame = len(own) == 1 and local_name(twin) != "p"
+        if twin in self._taken or not in_step or (has_content(twin) and not is_frame):
+            return False
+        self._pair(theirs, twin)
+        return True
+
+    def _spot(self, unit: Element, home: Element) -> tuple[Element | None, bool]:
+        """The element of the target that a copy goes beside, and whether it goes after it."""
+        for skipped, before in enumerate(unit.itersiblings(preceding=True)):
+            if (found := self.twins.get(before)) is not None and found.getparent() is not None:
+                # A person's own paragraphs stay with the one that they follow.
+                for later in found.itersiblings():
+                    if later in self._taken or local_name(later) in _LAST:
+                        break
+                    if not has_content(later) and (skipped := skipped - 1) < 0:
+                        break
+                    found = later
+                return found, True
+        after = (self.twins[one] for one in unit.itersiblings() if one in self.twins)
+        return next((one for one in after if one.getparent() is home), None), False
+
+    def carry(self, source_part: str, part: str, element: Element) -> Element:
+        """A copy of an element of the source, with all that it refers to."""
+        fresh = self._carried(source_part, part, element)
+        self.move_in(element, part)
+        return fresh
+
+    def _carried(self, source_part: str, part: str, element: Element) -> Element:
+        fresh = self.copy(element)
+        for one, name, key in _references(fresh):
+            if relation := self.source.relations(source_part).get(key):
+                if not relation.external:
+                    relation = relation._replace(target=self.part(relation.target, relation.kind))
+                one.set(name, self.target.relate(part, relation))
+        self._fit(fresh, part)
+        return fresh
+
+    def copy(self, element: Element) -> Element:
+        fresh = deepcopy(element)
+        self.twins.update(zip(element.iter(), fresh.iter(), strict=True))
+        self._taken.update(fresh.iter())
+        self._copied.update(element.iter())
+        return fresh
+
+    def move_in(self, copied: Element, part: str) -> None:
+        """Paragraphs that the target has already take the place of their copies."""
+        for theirs in copied.iter(f"{W}p", f"{A}p"):
+            if not (found := self._staying.pop(theirs, None)):
+                continue
+            for own in reversed(found):
+                self._relate_anew(own, part)
+                if (parent := own.getparent()) is not None and len(parent.findall(own.tag)) == 1:
+                    own.addnext(own.makeelement(own.tag))  # A cell or shape needs a paragraph.
+                self.twins[theirs].addnext(own)
+            detach(self.twins[theirs])
+            self.twins[theirs] = found[-1]
+            self._taken.update(found)
+
+    def _relate_anew(self, own: Element, part: str) -> None:
+        for one, name, key in _references(own):
+            if relation := self.target.relations(self.target.part_of(own)).get(key):
+                one.set(name, self.target.relate(part, relation))
+
+    def part(self, name: str, kind: str) -> str:
+        """The target's part for one of the source, which is copied if there is none."""
+        if name not in self.parts and name in self.source.parts:
+            if found := self._existing(name, kind):
+                return found
+            source, parsed = self.source, self.source.is_parsed(name)
+            content = self.copy(source.tree(name)) if parsed else source.parts[name]
+            self.parts[name] = own = self.target.add(name, source.content_type(name), content)
+            for key, relation in source.relations(name).items():
+                if not relation.external:
+                    relation = relation._replace(target=self.part(relation.target, relation.kind))
+                self.target.relate(own, relation, key)
+            if parsed:
+                self.move_in(source.tree(name), own)
+            self._added(name, own, kind)
+        return self.parts.get(name, name)
+
+    def _tidy(self, gone: Sequence[Slot], rewritten: Sequence[Slot]) -> None:
+        for slot in reversed([*rewritten, *gone]):
+            for thing in slot.things.values() if isinstance(slot, Paragraph) else ():
+                if isinstance(thing, Whole) and isinstance(slot, Paragraph):
+                    element = thing.leaves[0].element
+                    if slot.element not in element.iterancestors() and self._is_needed(element):
+                        slot.restore(thing)
+        for slot in gone:
+            if isinstance(slot, Paragraph) and slot.element not in self._taken:
+                self._prune(slot.element)
+
+    def _prune(self, paragraph: Element) -> None:
+        unused = [
+            one
+            for one in paragraph.iterancestors(*self.containers)
+            if one not in self._taken and not has_content(one)
+        ]
+        parent = paragraph.getparent()
+        if unused:
+            detach(unused[-1])
+        elif parent is not None and not has_content(paragraph):
+            others = (one for one in parent.iterchildren(paragraph.tag) if one is not paragraph)
+            ends_cell = parent.tag == f"{W}tc" and paragraph.getnext() is None
+            ends_cell = ends_cell and list(parent)[-2:][0].tag != paragraph.tag
+            ends_section = paragraph.find(f"{W}pPr/{W}sectPr") is not None
+            if next(others, None) is not None and not ends_cell and not ends_section:
+                detach(paragraph)
+
+    def _is_needed(self, thing: Element) -> bool:
+        """Whether a thing that has lost its place still holds a person's text."""
+        return any((one.text or "").strip() for one in thing.iterfind(f".//{W}txbxContent//{W}t"))
+
+    def _find_home(self, root: Element) -> None:
+        """Pairs or copies a part of which the target has no paragraph."""
+
+    def _existing(self, name: str, kind: str) -> str:
+        """A part of the target that serves for one of the source."""
+        return ""
+
+    def _added(self, name: str, own: str, kind: str) -> None:
+        """Lists a copied part wherever the format wants it listed."""
+
+    def _fit(self, fresh: Element, part: str) -> None:
+        """Gives a copy the ids and styles that it needs in the target."""
+
+
+def _are_alike(slot: Slot, own: Slot) -> bool:
+    """Whether both are paragraphs of a table, say, whatever their styles."""
+    return slot.element.tag == own.element.tag and slot.habitat[:-1] == own.habitat[:-1]
+
+
+def has_content(element: Element) -> bool:
+    texts = element.iter(f"{W}t", f"{A}t")
+    things = element.iter(*_CONTENT, f"{W}footnoteReference", f"{W}endnoteReference")
+    return any((one.text or "").strip() for one in texts) or next(things, None) is not None
+
+
+def free_id(root: Element, tag: str, attribute: str, least: int = 1) -> str:
+    used = (one.get(attribute, "") for one in root.iter(tag))
+    return str(max([least, *(int(one) + 1 for one in used if one.isdecimal())]))
+
+
+def _references(element: Element) -> Iterator[tuple[Element, str, str]]:
+    for one in element.iter():
+        for name, key in one.items():
+            if str(name).startswith(R):
+                yield one, str(name), str(key)

@@ -1,0 +1,220 @@
+"""A PDF's text as paragraphs, for a Word or Markdown file. Layout and pictures stay behind."""
+
+import re
+import threading
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from itertools import pairwise
+from statistics import median_low
+from typing import Any, NamedTuple
+
+from fstgate.errors import InputError
+from fstgate.formats.catalog import Languages
+from fstgate.formats.document import Document
+from fstgate.formats.docx import Docx
+from fstgate.formats.markdown import Markdown
+from fstgate.formats.office.fresh import Words, document
+
+MAX_PAGES = 2000
+MAX_CHARACTERS = 5_000_000
+
+# PDFium gives a hyphen at a line's end as \x02 or U+FFFE, in place of that line end.
+_LINE = re.compile(r"[^\s\x02\ufffe][^\r\n\x02\ufffe]*[\x02\ufffe]?")
+_BULLET = re.compile(r"[•◦▪‣●○■\uf000-\uf0ff]\s*")
+_ITEM = re.compile(rf"{_BULLET.pattern}|(?:[-–*]|\d{{1,3}}[.)]|[a-z]\))\s")
+_ENDED = re.compile(r"""[.!?:…᙮]["'”’»)]*\Z""")
+_LIGATURE = re.compile("[\ufb00-\ufb06]")
+_SPLIT_WORD = re.compile(r"(\w+)\x02 ?(\w+)")
+_UNREADABLE = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\ue000-\uefff\ufffd]")
+_ONE_AT_A_TIME = threading.Lock()  # PDFium is not safe in threads.
+
+
+class _Line(NamedTuple):
+    text: str
+    page: int
+    left: float
+    right: float
+    base: float
+    size: float
+    bold: bool
+    in_margin: bool
+
+
+def read(name: str, data: bytes, languages: Languages | None, *, as_markdown: bool) -> Document:
+    found, notes = _text(name, data)
+    kind, own = (Markdown, _markdown(found).encode()) if as_markdown else (Docx, document(found))
+    converted = kind(name, own, languages)
+    converted.converted, converted.left_out = True, notes
+    return converted
+
+
+def _text(name: str, data: bytes) -> tuple[list[Words], list[str]]:
+    """And notes on what was left out."""
+    lines, scanned = _read(name, data)
+    letters = sum(sum(map(str.isalpha, line.text)) for line in lines)
+    if not letters or (scanned and all(line.page in scanned for line in lines)):
+        raise InputError(
+            f"{name} is a scan or has no text: its pages are pictures. Ask for the original "
+            "document, or have its text recognised (OCR) and proofread first."
+        )
+    if sum(len(_UNREADABLE.findall(line.text)) for line in lines) * 10 > letters:
+        raise InputError(
+            f"{name} has fonts that do not say which letters they draw. Use its original."
+        )
+    pages = ", ".join(map(str, scanned))
+    notes = [f"these pages of {name} are scans, and their text is left out: {pages}"] * bool(pages)
+    return list(_paragraphs(_without_margins(lines))), notes
+
+
+def _markdown(found: Sequence[Words]) -> str:
+    def line(words: Words) -> str:
+        text = re.sub(
+            r"(https?://\S+)|[\\`*_\[\]<>~$|&#{]", lambda m: m[1] or f"\\{m[0]}", words.text
+        )
+        text = re.sub(r"\A(?=[-+=:!?]\S)", "\\\\", text)
+        return f"# {text}" if words.heading else re.sub(r"\A• ", "- ", text)
+
+    return "\n\n".join(map(line, found)) + "\n"
+
+
+def _read(name: str, data: bytes) -> tuple[list[_Line], list[int]]:
+    import pypdfium2
+
+    lines: list[_Line] = []
+    scanned, size = [], 0
+    try:
+        with _ONE_AT_A_TIME, closing(pypdfium2.PdfDocument(data)) as file:
+            if len(file) > MAX_PAGES:
+                raise InputError(f"{name} has over {MAX_PAGES:,} pages. Split it up.")
+            for number in range(1, len(file) + 1):
+                with closing(file[number - 1]) as page, closing(page.get_textpage()) as text:
+                    if (size := size + text.count_chars()) > MAX_CHARACTERS:
+                        raise InputError(
+                            f"{name} has over {MAX_CHARACTERS:,} characters. Split it up."
+                        )
+                    own = list(_lines(text, number, page.get_height()))
+                    # A scanner may stamp its name or a number on the picture.
+                    if all(line.in_margin for line in own) and _is_picture(page):
+                        scanned.append(number)
+                    lines += own
+    except pypdfium2.PdfiumError as error:
+        cause = "has a password" if "password" in str(error).lower() else "is damaged, or is no PDF"
+        raise InputError(f"{name} {cause}. Open it, and save or print it as a new PDF.") from None
+    return lines, scanned
+
+
+def _is_picture(page: Any) -> bool:
+    from pypdfium2 import raw
+
+    boxes = (one.get_bounds() for one in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+    area = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
+    return bool(area > page.get_width() * page.get_height() / 2)
+
+
+def _lines(text: Any, page: int, height: float) -> Iterator[_Line]:
+    from pypdfium2 import raw
+
+    for match in _LINE.finditer(whole := text.get_text_range()):
+        # PDFium counts in UTF-16.
+        start = len(whole[: match.start()].encode("utf-16-le", "surrogatepass")) // 2
+        size = len(match[0].rstrip().encode("utf-16-le", "surrogatepass")) // 2
+        last = text.count_chars() - 1
+        places = [min(start + at, last) for at in (0, size // 2, size - 1)]
+        boxes = [text.get_charbox(at, loose=True) for at in places]
+        base = median_low(box[1] for box in boxes)
+        yield _Line(
+            _LIGATURE.sub(lambda m: unicodedata.normalize("NFKC", m[0]), match[0].strip()),
+            page,
+            boxes[0][0],
+            boxes[-1][2],
+            base,
+            max(median_low(box[3] - box[1] for box in boxes), 1),
+            all(_is_bold(raw, text, at) for at in places[::2]),
+            not 0.1 < base / (height or 1) < 0.9,
+        )
+
+
+def _is_bold(raw: Any, text: Any, at: int) -> bool:
+    import ctypes
+
+    name = ctypes.create_string_buffer(128)
+    raw.FPDFText_GetFontInfo(text, at, name, len(name), None)
+    return b"bold" in name.value.lower()
+
+
+def _without_margins(lines: Sequence[_Line]) -> list[_Line]:
+    """Page numbers go. A running header or footer stands once, at the end."""
+    pages: dict[str, set[int]] = defaultdict(set)
+    keys = [re.sub(r"\d+", "", f"{line.text}") + f" {round(line.base)}" for line in lines]
+    for line, key in zip(lines, keys, strict=True):
+        if line.in_margin:
+            pages[key].add(line.page)
+    body: list[_Line] = []
+    running: dict[str, _Line] = {}
+    for line, key in zip(lines, keys, strict=True):
+        if line.in_margin and line.text.strip("-– ").isdecimal():
+            continue
+        if line.in_margin and len(pages[key]) > max(1, lines[-1].page // 3):
+            running.setdefault(key, line._replace(page=-1 - 2 * len(running)))
+        else:
+            body.append(line)
+    return body + list(running.values())
+
+
+def _paragraphs(lines: Sequence[_Line]) -> Iterator[Words]:
+    sizes: Counter[int] = Counter()
+    for line in lines:
+        sizes[round(line.size)] += len(line.text)
+    usual = max(sizes, key=sizes.__getitem__, default=1)
+    steps = [(a.base - b.base) / a.size for a, b in pairwise(lines) if _is_wrapped(a, b)]
+    leading = median_low([step for step in steps if 0.5 < step < 3] or [1.15])
+    edges: dict[int, float] = defaultdict(float)  # How far the lines that start at a place reach.
+    for line in lines:
+        edges[round(line.left / 40)] = max(edges[round(line.left / 40)], line.right)
+    groups: list[list[_Line]] = []
+    for last, line in zip([None, *lines], lines, strict=False):
+        if last and _continues(last, line, leading, edges[round(last.left / 40)]):
+            groups[-1].append(line)
+        else:
+            groups.append([line])
+    known = {word.lower() for line in lines for word in re.findall(r"\w+(?:-\w+)*", line.text)}
+    for group in groups:
+        text = " ".join(" ".join(line.text for line in group).replace("\ufffe", "\x02").split())
+        text = _SPLIT_WORD.sub(lambda match: _rejoined(match[1], match[2], known), text)
+        text = _UNREADABLE.sub("", text.replace("\x02", "-"))
+        if bullet := _BULLET.match(text):
+            text = f"• {text[bullet.end() :]}"
+        stands_out = group[0].size > 1.15 * usual or (group[0].bold and not _ENDED.search(text))
+        yield Words(text, stands_out and len(text) < 120 and not bullet)
+
+
+def _is_wrapped(last: _Line, line: _Line) -> bool:
+    return line.text[0].islower() and not _ENDED.search(last.text) and not _ITEM.match(line.text)
+
+
+def _continues(last: _Line, line: _Line, leading: float, edge: float) -> bool:
+    if abs(last.size - line.size) > 0.15 * last.size or _ITEM.match(line.text) or line.page < 0:
+        return False
+    step = (last.base - line.base) / last.size
+    if line.page != last.page or step < 0:  # The next page or column.
+        return _is_wrapped(last, line)
+    if step > 1.2 * leading or (last.bold != line.bold and not _is_wrapped(last, line)):
+        return False
+    # A line is full if the next word would not have fitted on it.
+    word = len(line.text.split()[0]) + 2
+    full = last.right + word * (line.right - line.left) / len(line.text) * 1.3 > edge
+    indented = line.left > last.left + last.size and not _ITEM.match(last.text)
+    if _ENDED.search(last.text):
+        return full and not indented
+    return (
+        _is_wrapped(last, line) or (full and len(last.text) > 25) or last.text[-1] in "\x02\ufffe"
+    )
+
+
+def _rejoined(first: str, second: str, known: set[str]) -> str:
+    """A hyphen at a line's end stays between two words that the document has on their own."""
+    whole, joined = (first + second).lower(), f"{first}-{second}".lower()
+    keep = joined in known or (whole not in known and not second.islower())
+    return f"{first}-{second}" if keep else first + second

@@ -1,0 +1,148 @@
+"""PowerPoint. Each slide is followed by its notes."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from lxml import etree
+
+from fstgate.formats.document import Shown
+from fstgate.formats.office.document import Office
+from fstgate.formats.office.package import A, Element, P, Package, R, Relation, detach
+from fstgate.formats.office.paragraph import Slot
+from fstgate.formats.office.patch import Patch, free_id, has_content
+
+_SLIDE = f"{R[1:-1]}/slide"
+
+
+def _listed(package: Package, main: str) -> dict[str, Element]:
+    """Each slide's part and its entry in the list of slides, in order."""
+    relations = package.relations(main)
+    entries = package.tree(main).iterfind(f"{P}sldIdLst/{P}sldId")
+    return {relations[key].target: e for e in entries if (key := e.get(f"{R}id", "")) in relations}
+
+
+def _placeholder(element: Element) -> str:
+    """What the shape around an element is for, such as `title`."""
+    shape = next(element.iterancestors(f"{P}sp"), None)
+    found = None if shape is None else shape.find(f"{P}nvSpPr/{P}nvPr/{P}ph")
+    return "" if found is None else found.get("type", "body")
+
+
+class SlidesPatch(Patch):
+    containers = (f"{A}tr", f"{P}sp", f"{P}graphicFrame")
+
+    def _settled(self, had: list[tuple[Shown, Slot, Slot]]) -> list[tuple[Shown, Slot, Slot]]:
+        """A slide stands for the one that has most of its text, wherever that now is."""
+        parts = [
+            (self.source.part_of(a.element), self.target.part_of(b.element)) for _, a, b in had
+        ]
+        rows = list(zip(had, parts, strict=True))
+        votes = Counter(pair for (one, _, _), pair in rows if one.kept or not one.moved)
+        for (theirs, own), _ in votes.most_common():
+            first, second = self.source.tree(theirs), self.target.tree(own)
+            if theirs not in self.parts and second not in self._taken and first.tag == second.tag:
+                self.parts[theirs] = own
+                self._pair(first, second)
+        still = {theirs for (one, _, _), (theirs, _) in rows if not one.moved}
+        self._moved = set(self.parts) - still - {self.source_main}
+        found = [
+            (one._replace(moved=False) if theirs in self._moved and one.kept else one, slot, own)
+            for (one, slot, own), (theirs, part) in rows
+            if self.parts.get(theirs) == part
+        ]
+        for theirs in _listed(self.source, self.source_main):
+            if theirs in self._moved:
+                self._added(theirs, self.parts[theirs], "slide")
+        return super()._settled(found)
+
+    def _find_home(self, root: Element) -> None:
+        name = self.source.part_of(root)
+        if root.tag == f"{P}sld":
+            self.part(name, "slide")
+        elif root.tag == f"{P}notes":
+            theirs = self.source.related(name, "slide")[0]
+            slide = self.part(theirs, "slide")
+            if name in self.parts:
+                return
+            if notes := self.target.related(slide, "notesSlide"):
+                path = f"{P}cSld/{P}spTree"
+                for one in zip(
+                    root.findall(path), self.target.tree(notes[0]).findall(path), strict=False
+                ):
+                    self._pair(*one)
+            else:
+                own = self.part(name, "notesSlide")
+                self.target.relate(slide, Relation(f"{R[1:-1]}/notesSlide", own))
+
+    def _existing(self, name: str, kind: str) -> str:
+        if kind == "notesMaster":
+            return next(iter(self.target.related(self.main, kind)), "")
+        if kind != "slideLayout":
+            return ""
+        masters = self.target.related(self.main, "slideMaster")
+        layouts = [one for master in masters for one in self.target.related(master, kind)]
+        wanted = _layout(self.source.tree(name))
+        return max(layouts, key=lambda one: len(wanted & _layout(self.target.tree(one))))
+
+    def _added(self, name: str, own: str, kind: str) -> None:
+        if kind == "notesMaster":
+            self.target.relate(self.main, Relation(f"{R[1:-1]}/{kind}", own))
+        if kind != "slide" or (slides := self.target.tree(self.main).find(f"{P}sldIdLst")) is None:
+            return
+        listed, order = _listed(self.target, self.main), [*_listed(self.source, self.source_main)]
+        if (entry := listed.get(own)) is None:
+            entry = etree.Element(f"{P}sldId", id=free_id(slides, f"{P}sldId", "id", 256))
+            entry.set(f"{R}id", self.target.relate(self.main, Relation(_SLIDE, own)))
+        earlier = (self.parts.get(one, "") for one in reversed(order[: order.index(name)]))
+        if (before := next((listed[one] for one in earlier if one in listed), None)) is None:
+            slides.insert(0, entry)
+        else:
+            before.addnext(entry)
+        self.changed = True
+
+    def _fit(self, fresh: Element, part: str) -> None:
+        first = int(free_id(self.target.tree(part), f"{P}cNvPr", "id"))
+        for number, one in enumerate(fresh.iter(f"{P}cNvPr"), first):
+            one.set("id", str(number))
+
+    def _tidy(self, gone: Sequence[Slot], rewritten: Sequence[Slot]) -> None:
+        super()._tidy(gone, rewritten)
+        emptied = {slot.where.partition(",")[0] for slot in gone}
+        for part, (entry, where) in self._slides.items():
+            own = [part, *self.target.related(part, "notesSlide")]
+            paragraphs = (p for one in own for p in self.target.tree(one).iter(f"{A}r", f"{A}blip"))
+            unused = where in emptied and part not in self.parts.values()
+            if unused and not any(map(has_content, paragraphs)):
+                # A section of the deck lists the slide too.
+                for one in list(self.target.tree(self.main).iter("{*}sldId")):
+                    if one.get("id") == entry.get("id"):
+                        detach(one)
+                for name in own:
+                    self.target.remove(name)
+
+    def apply(self, shown: Sequence[Shown], new: Sequence[Slot], old: Sequence[Slot]) -> list[int]:
+        listed = enumerate(_listed(self.target, self.main).items(), 1)
+        self._slides = {part: (entry, f"slide {number}") for number, (part, entry) in listed}
+        return super().apply(shown, new, old)
+
+
+def _layout(root: Element) -> set[str]:
+    """What a layout is known by. Programs rename them, or keep only those in use."""
+    names = (f"name {one.get('name')}" for one in root.iter(f"{P}cSld"))
+    holders = (f"{one.get('type', 'body')} {one.get('idx')}" for one in root.iter(f"{P}ph"))
+    return {f"type {root.get('type')}", *names, *holders}
+
+
+class Pptx(Office):
+    root_tag, described, patch = f"{P}presentation", f"{P}cNvPr", SlidesPatch
+
+    def _slots(self) -> Iterator[Slot]:
+        package = self.package
+        for number, part in enumerate(_listed(package, self.main), 1):
+            yield from self._story(package.tree(part), part, f"slide {number}")
+            yield from self._diagrams(part, f"slide {number}, ")
+            for notes in package.related(part, "notesSlide"):
+                yield from self._story(package.tree(notes), notes, f"slide {number}, notes")
+
+    def _is_heading(self, slot: Slot) -> bool:
+        return _placeholder(slot.element) in ("title", "ctrTitle")
