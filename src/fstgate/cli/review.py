@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from fstgate.cli import stems
 from fstgate.cli.brief import keep_help_brief
 from fstgate.cli.options import add_settings, translator_for
 from fstgate.cli.terms import at_least_one, proposals_in_brief
@@ -29,6 +30,7 @@ actions:
   conflicts                People's texts that go against a term
   history                  Who decided what, and when
   approve WORD|NUMBER...   Approve words, or sentences as they stand
+  like WORD...             Known words that these forms of one word may inflect like
   reject WORD|NUMBER...    Never release them
   name WORD...             Keep names as they are written, in every script
   replace WORD NEW         Put NEW in the place of WORD everywhere
@@ -40,9 +42,10 @@ actions:
   gaps FILE                Approved words that the analyzer lacks (.tsv, .csv, .xlsx)"""
 _LOCAL_ONLY = "# This holds local_only text. Do not pass it on unless its owners agree."
 _LISTS = ("words", "list", "sentences", "conflicts", "terms", "history")
+_FOR_STEMS = ("approve", "reject", "replace")
 _TAKES = {
     **dict.fromkeys(_LISTS, ""),
-    **dict.fromkeys(("approve", "reject", "name", "undo"), "..."),
+    **dict.fromkeys(("approve", "reject", "name", "undo", "like"), "..."),
     "next": "[FILE...]",
     "term": "SOURCE TARGET...",
     "replace": "WORD NEW",
@@ -94,6 +97,9 @@ def _add_options(parser: argparse.ArgumentParser) -> None:
     deciding.add_argument(
         "--vouch", action="store_true", help="Approve a replacement that the analyzer lacks"
     )
+    deciding.add_argument(
+        "--like", default="", metavar="LEMMA", help="Decide every form: it inflects as LEMMA does"
+    )
     instead = deciding.add_mutually_exclusive_group()
     instead.add_argument("--name", action="store_true", help="Keep a term as it is written")
     instead.add_argument("--free", action="store_true", help="A term has no one translation")
@@ -115,8 +121,10 @@ def main(arguments: argparse.Namespace) -> int:
     if given < least or (given > least and "..." not in takes):
         wanted = {"...": "one or more values", "": "no value"}.get(takes, takes)
         raise InputError(f"`fstgate review {action}` takes {wanted}. See `fstgate review --help`.")
+    if arguments.like and (action not in _FOR_STEMS or arguments.values[0].isdecimal()):
+        raise InputError(f"--like goes with a word, after {' or '.join(_FOR_STEMS)}.")
     try:
-        "".join([*arguments.values, arguments.note, _name(arguments)]).encode()
+        "".join([*arguments.values, arguments.note, arguments.like, _name(arguments)]).encode()
     except UnicodeEncodeError:
         raise InputError("An argument is not valid UTF-8.") from None
     with translator_for(arguments) as translator:
@@ -128,6 +136,8 @@ def main(arguments: argparse.Namespace) -> int:
 
             path = Path(arguments.values[0])
             export_examples(translator, path, local=arguments.include_local_only)
+        elif action == "like":
+            stems.list_models(queue, arguments.values, as_json=arguments.json)
         elif action == "next":
             _next(translator, arguments)
         elif action in ("export", "gaps"):
@@ -233,7 +243,9 @@ def _did(decision: dict[str, object]) -> str:
 def _nearest(word: dict[str, list[str]]) -> str:
     if word["fragment"]:
         return "only a part of a word"
-    return _noted(word, f"nearest: {', '.join(word['suggestions']) or 'none'}")
+    return _noted(
+        word, *stems.in_brief(word), f"nearest: {', '.join(word['suggestions']) or 'none'}"
+    )
 
 
 def _noted(row: dict[str, list[str]], *notes: str) -> str:
@@ -304,7 +316,9 @@ def _propose(
         if action in ("edit", "undo"):
             raise InputError(f"`fstgate review {action}` takes a number, not {value!r}.")
         version = seen(Topic("word", queue.gate.vouched.key(value)))
-        return reviewer.word(value, action, version, new, note=note, vouch=arguments.vouch)
+        return reviewer.word(
+            value, action, version, new, note=note, vouch=arguments.vouch, like=arguments.like
+        )
     if action == "undo":
         return reviewer.undo(int(value))
     if action == "name":
@@ -327,6 +341,7 @@ def _save(queue: "Queue", proposals: Sequence["Decision"], *, as_json: bool) -> 
             print_json(views.decision(queue, decision))
         else:
             print(f"{queue.decisions.number(decision)}\t{printable(str(decision))}")
+    stems.tell_reach(queue, saved)
     held = len(queue.items("held"))
     say(f"Decisions saved: {len(saved):,}. Strings released: {released:,}. Still held: {held:,}.")
     if any(decision.local_only for decision in saved):

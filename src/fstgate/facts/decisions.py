@@ -52,11 +52,13 @@ class Decision(NamedTuple):
     """For a sentence, whether the wording is the reviewer's own and not the machine's."""
     draft: str = ""
     """The text that such a wording took the place of, if there was one."""
+    like: str = ""
+    """A lemma that the word inflects as. With one, the decision covers every form of the word."""
 
     @property
     def ruling(self) -> tuple[object, ...]:
         """Equal for two decisions that say the same, whoever made them."""
-        return self.action, self.text, self.others
+        return self.action, self.text, self.others, self.like
 
     @property
     def topic(self) -> Topic:
@@ -74,6 +76,7 @@ class Decision(NamedTuple):
             did = f"translated “{self.subject}” as “{'” or “'.join((self.text, *self.others))}”"
         elif self.kind == "term" and self.action == "reject":
             did = f"said that “{self.subject}” has no one translation"
+        did += f" in every form, like “{self.like}”," * bool(self.like)
         return f"{self.reviewer} {did} on {self.at[:10]}"
 
 
@@ -181,6 +184,7 @@ class Decisions:
             others=tuple(map(nfc, row.get("others", ()))),
             own=bool(row.get("own")),
             draft=text_of(row, "draft"),
+            like=self._word_key(text_of(row, "like")),
         )
 
 

@@ -9,8 +9,9 @@ from fstgate.facts.changes import ANY_APPROVAL, Changes
 from fstgate.facts.choices import Choices
 from fstgate.facts.decisions import Decision, Decisions, Topic
 from fstgate.facts.folder import Folder
+from fstgate.facts.stems import said_by
 from fstgate.facts.terms import DecidedTerms
-from fstgate.gate import Gate
+from fstgate.gate import Gate, inflected
 from fstgate.gate.vouched import APPROVED, NAME
 from fstgate.language.orthography import skeleton
 from fstgate.language.tokens import is_word
@@ -79,7 +80,15 @@ class Standing:
     def rules_out(self, word: str, *, since: int = 0) -> bool:
         """Whether a word has been rejected or replaced, later than the stamp `since`."""
         key = self.gate.vouched.key(word)
-        return key in self.gate.vouched.replacements and self.words[key].stamp > since
+        if key in self.gate.vouched.replacements:
+            return self.words[key].stamp > since
+        decision = None if key in self.words else self.on_stem_of(key)
+        return decision is not None and decision.stamp > since
+
+    def on_stem_of(self, word: str) -> Decision | None:
+        """The decision that rejects or replaces a word's stem."""
+        ruling = inflected.ruling(self.gate.morphology, word)
+        return self.words[ruling[0].lemma] if ruling else None
 
     def bare(self, text: str) -> str:
         """Without case, accents, hyphens or spaces."""
@@ -103,8 +112,11 @@ class Standing:
             elif topic.kind == "term":
                 words |= self.terms.apply(topic)
                 self._changes.everything = True
+        ruled_out = self.gate.morphology.stems.ruled_out
         for key in words:
             self._apply_word(key)
+        if self.gate.morphology.stems.ruled_out != ruled_out:
+            sentences.update(*self._approved_with.values())
         # In order, as the memory shows the latest of a source's approvals.
         for topic in sorted(sentences, key=self.decisions.seen):
             self._apply_example(topic)
@@ -123,6 +135,9 @@ class Standing:
                 self.disputed_words.add(key)
                 origin, replacement = None, ""
         self.gate.vouched.review(key, origin, replacement)
+        said = None if key in self.disputed_words else said_by(self.words.get(key))
+        if self.gate.morphology.stems.review(key, said, ruled_out=replacement is not None):
+            self._changes.everything = True  # its forms need not have the letters of its lemma
 
     def _apply_sentence(self, topic: Topic, standing: list[Decision]) -> set[str]:
         """Gives the words that it now vouches for, or no longer does."""
@@ -143,7 +158,7 @@ class Standing:
         """An approved text is an example, unless a later decision on one of its words holds it."""
         ruling = self._rulings.get(source_key(topic.subject), {}).get(topic)
         new, old = ruling and ruling.approved, self._examples.get(topic)
-        if new and self.gate.vouched.replacements:
+        if new and self.gate.rules_out_any:
             stamp, keys = new.stamp, self._own_words([_entry(new)])
             new = None if any(self.rules_out(key, since=stamp) for key in keys) else new
         if new == old:

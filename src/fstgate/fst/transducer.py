@@ -90,6 +90,16 @@ class Transducer:
         self.output_symbols = frozenset(self._table.outputs[1:])
         self.multiword = " " in self.alphabet
 
+    @property
+    def identity(self) -> str:
+        """Equal for two that give the same readings."""
+        return ascii((self.sha256, self._inverted, self._letters, self._error_tags))
+
+    @cached_property
+    def inverse(self) -> "Transducer":
+        """From readings to words. It writes every spelling that this one reads."""
+        return Transducer(self._data, self._name, (), self._letters, not self._inverted)
+
     def accepts(self, words: Sequence[str]) -> list[bool]:
         """Whether each word has a reading with no error tag."""
         return self._verdicts(layout.ACCEPT, words)

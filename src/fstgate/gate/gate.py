@@ -28,6 +28,11 @@ class Gate:
         self.tokenizer = Tokenizer(self.pack.orthography.letters)
         self.speller = Speller(morphology, vouched)
 
+    @property
+    def rules_out_any(self) -> bool:
+        """Whether a person has rejected or replaced any word or stem."""
+        return bool(self.vouched.replacements or self.morphology.stems.ruled_out)
+
     def check(
         self, text: str, source: str | None = None, *, repair: bool = False, suggest: bool = True
     ) -> Checked:
@@ -48,9 +53,7 @@ class Gate:
             results = checker.check(chunk)
             if suggest:
                 results = checker.with_suggestions(results)
-            yield from (
-                map(_offered, results) if self.vouched.replacements and not repair else results
-            )
+            yield from (map(_offered, results) if self.rules_out_any and not repair else results)
 
     def respelled(self, texts: Sequence[str], sources: Sequence[str | None]) -> list[str]:
         """People's words and phrases as they are stored: in the standard letters, with hyphens."""

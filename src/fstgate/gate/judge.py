@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
+from fstgate.gate import inflected
 from fstgate.gate.speller import Speller
 from fstgate.gate.verdict import Word
 from fstgate.gate.vouched import GAP, NAME, REFUSED, REPLACED, Vouched
+from fstgate.language.building import coinages
 from fstgate.language.morphology import Morphology
 from fstgate.language.orthography import cased_like, nfc
 from fstgate.language.tokens import is_number, is_word
@@ -32,17 +34,23 @@ class Judge:
                 self.verdicts[token] = Word(token, "exempt", note=kind)
         texts = [nfc(word) for word in words]
         forms = [self._pack.standard(text) for text in texts]
-        accepted = self._morphology.accepted_forms(forms)
-        replacements, intended = self._vouched.replacements, self._pack.orthography.intended
+        accepted = self._morphology.analyzed_forms(forms)
+        intended = self._pack.orthography.intended
+        unknown = [form for form, known in zip(forms, accepted, strict=True) if not known]
+        built = coinages(self._morphology, unknown)
+        of_stems = self._morphology.stem_origins(unknown)
+        rules_out = self._vouched.replacements or self._morphology.stems.ruled_out
         for token, text, form, known in zip(words, texts, forms, accepted, strict=True):
-            if replacements and self._pack.orthography.key(form) in replacements:
+            if rules_out and self._replacement(form) is not None:
                 # Stands while the replacement is judged, so that a circle of them comes to an end.
                 self.verdicts[token] = Word(text, "rejected", note=REFUSED, form=form)
                 word = self._replaced(self.verdicts[token])
             elif known:
                 word = Word(text, "accepted", form=intended(form), analyzed=True)
+            elif form in of_stems and not self._vouched.origin(form):
+                word = Word(text, "vouched", note=of_stems[form], form=form)
             else:
-                word = self._unknown(text, form)
+                word = self._unknown(text, form, built.get(form, ()))
             self.verdicts[token] = word
             if word.status == "rejected":
                 self.rejected.add(token)
@@ -52,9 +60,17 @@ class Judge:
             self.learn([token])
         return self.verdicts[token]
 
+    def _replacement(self, form: str) -> str | None:
+        """Empty for a word that is only ruled out. A decision on a form overrules its stem's."""
+        key = self._pack.orthography.key(form)
+        if key in self._vouched.replacements or self._vouched.is_approved(key):
+            return self._vouched.replacements.get(key)
+        ruling = inflected.ruling(self._morphology, form)
+        return ruling[1] if ruling else None
+
     def _replaced(self, word: Word) -> Word:
         """What a person put in its place, provided that this passes in its turn."""
-        replacement = self._vouched.replacements.get(self._pack.orthography.key(word.form), "")
+        replacement = self._replacement(word.form) or ""
         parts = [self(part) for part in replacement.split()]
         if not parts or any(part.status == "rejected" for part in parts):
             return word
@@ -71,7 +87,7 @@ class Judge:
             analyzed=all(part.analyzed for part in parts),
         )
 
-    def _unknown(self, text: str, form: str) -> Word:
+    def _unknown(self, text: str, form: str, parts: tuple[str, ...]) -> Word:
         if origin := self._vouched.origin(form):
             if origin == NAME:
                 return Word(text, "exempt", note=NAME)
@@ -87,7 +103,7 @@ class Judge:
                 if word.note == REPLACED:
                     return self._replaced(Word(text, "rejected", note=REFUSED, form=mended))
                 return Word(text, word.status, note=word.note, form=mended, analyzed=word.analyzed)
-        return Word(text, "rejected", form=form)
+        return Word(text, "rejected", form=form, parts=parts)
 
 
 def merge(words: list[Word], gaps: list[str], start: int, end: int, word: Word) -> None:

@@ -3,10 +3,11 @@
 import math
 from collections.abc import Sequence
 from difflib import SequenceMatcher
-from itertools import accumulate, islice, product
+from itertools import accumulate, compress, islice, product
 
 from fstgate.fst import EditCosts
 from fstgate.gate.vouched import GAP, Vouched
+from fstgate.language.building import coinages
 from fstgate.language.morphology import Morphology
 from fstgate.language.orthography import Letters, cased_like, without_marks
 
@@ -37,7 +38,9 @@ class Speller:
         """For each word, the valid form that differs in spelling alone and is clearly the best."""
         limit = self._rules.repair_limit + self._rules.margin
         found = self._candidates(words, self._repair_costs, limit)
-        return [self._clearly_best(word, costs) for word, costs in zip(words, found, strict=True)]
+        best = [self._clearly_best(word, costs) for word, costs in zip(words, found, strict=True)]
+        built = coinages(self._morphology, list(compress(words, best)))
+        return [None if word in built else form for word, form in zip(words, best, strict=True)]
 
     def suggestions(self, words: Sequence[str]) -> list[tuple[str, ...]]:
         found = self._candidates(words, self._suggest_costs, _FARTHEST)
@@ -65,11 +68,11 @@ class Speller:
         starts = [
             "".join(letters) + joiner for letters in islice(product(*choices), _MOST_VARIANTS)
         ]
-        return any(self._morphology.analyzer.continues(starts))
+        return any(self._morphology.validator.continues(starts))
 
     def _candidates(self, words: Sequence[str], edits: EditCosts, limit: float) -> list[Costs]:
         keys = [self._orthography.key(word) if len(word) <= _LONGEST else "" for word in words]
-        nearest = self._morphology.analyzer.nearest(keys, edits, max_cost=limit, limit=SUGGESTIONS)
+        nearest = self._morphology.validator.nearest(keys, edits, max_cost=limit, limit=SUGGESTIONS)
         found, can_be_word = [], self._morphology.pack.tagset.can_be_word
         for key, near, readings in zip(keys, nearest, self._morphology.readings(keys), strict=True):
             costs = {

@@ -23,6 +23,11 @@ class Word:
     """The word in the standard script and letters. Empty for an exempt token."""
     analyzed: bool = False
     """Whether the analyzer itself accepts `form`."""
+    parts: tuple[str, ...] = ()
+    """For a rejected word that is regularly built, the known words and the suffix in it.
+
+    It waits for a speaker like any other, but is too likely to be right to be retried or repaired.
+    """
 
     def to_json(self) -> dict[str, Any]:
         fields = {"text": self.text, "status": self.status, "suggestions": list(self.suggestions)}
@@ -30,7 +35,7 @@ class Word:
             fields["note"] = self.note
         if self.original:
             fields["original"] = self.original
-        return fields
+        return {**fields, "parts": list(self.parts)} if self.parts else fields
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +56,11 @@ class Checked:
     @property
     def rejected(self) -> list[Word]:
         return [word for word in self.words if word.status == "rejected"]
+
+    @property
+    def mendable(self) -> list[Word]:
+        """The rejected words that a model may be asked about: all but the regularly built."""
+        return [word for word in self.rejected if not word.parts]
 
     @property
     def unchecked(self) -> bool:

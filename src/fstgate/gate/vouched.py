@@ -47,6 +47,10 @@ class Vouched:
         if origin:
             self._index(key)
 
+    def is_approved(self, key: str) -> bool:
+        """Whether a reviewer has decided that this very word passes."""
+        return self._reviewed.get(key) in (APPROVED, NAME)
+
     def keys(self) -> frozenset[str]:
         return frozenset([*self._origins, *self._reviewed])
 

@@ -2,14 +2,21 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain, compress, islice, product
+from typing import TYPE_CHECKING
 
 from fstgate.fst import Transducer
 from fstgate.language.compounds import with_compounds
+from fstgate.language.lexicon import KnownLemmas
 from fstgate.language.orthography import LONGEST_WORD, nfc
 from fstgate.language.pack import Pack
+from fstgate.language.stems import Stems
 from fstgate.language.validators import NoValidator, Validator
+from fstgate.language.validators.several import AnyOf
+
+if TYPE_CHECKING:
+    from fstgate.language.guessing import Guesser
 
 # Apertium's dictionaries take any run of these letters for a numeral. Short ones include DVD.
 _FALSE_NUMERAL = re.compile(
@@ -19,6 +26,8 @@ _MOST_VARIANTS = 256
 
 
 class Morphology:
+    """It answers for the stems that people have approved too, except in `analyzed_forms`."""
+
     def __init__(
         self,
         pack: Pack,
@@ -31,6 +40,19 @@ class Morphology:
         self.pack, self.analyzer, self.partial = pack, analyzer, partial
         self.checks_words = not isinstance(analyzer, NoValidator)
         self._load_generator = load_generator
+        self.known = KnownLemmas(pack, analyzer)
+        self.stems = Stems(self.known)
+
+    @property
+    def validator(self) -> Validator:
+        """The analyzer together with the stems."""
+        return AnyOf([self.analyzer, self.stems]) if self.stems.passing else self.analyzer
+
+    @cached_property
+    def guesser(self) -> "Guesser":
+        from fstgate.language.guessing import Guesser
+
+        return Guesser(self.known)
 
     @cached_property
     def generator(self) -> Transducer | None:
@@ -38,13 +60,27 @@ class Morphology:
         return self._load_generator() if self._load_generator else None
 
     def accepted_forms(self, words: Sequence[str]) -> list[str | None]:
-        """For each word, the spelling under which the analyzer accepts it, if there is one."""
-        if self.pack.orthography.compounds:
-            return with_compounds(words, self._accepted_whole)
-        return self._accepted_whole(words)
+        """For each word, the spelling under which it is accepted, if there is one."""
+        return self._accepted_by(self.validator, words)
 
-    def _accepted_whole(self, words: Sequence[str]) -> list[str | None]:
-        return self._first_passing(words, self.analyzer.accepts)
+    def analyzed_forms(self, words: Sequence[str]) -> list[str | None]:
+        """The same on the analyzer's verdict alone."""
+        return self._accepted_by(self.analyzer, words)
+
+    def stem_origins(self, words: Sequence[str]) -> dict[str, str]:
+        """For those of these words that pass as forms of a stem, who vouches for it."""
+        if not self.stems.passing:
+            return {}
+        vouching, found = self.stems.vouching, {}
+        for word, form in zip(words, self.accepted_forms(words), strict=True):
+            parts = (form, *form.split("-")) if form else ()
+            if said := next(filter(None, map(vouching, map(str.lower, parts))), None):
+                found[word] = said.origin
+        return found
+
+    def _accepted_by(self, validator: Validator, words: Sequence[str]) -> list[str | None]:
+        whole = partial(self._first_passing, test=validator.accepts)
+        return with_compounds(words, whole) if self.pack.orthography.compounds else whole(words)
 
     def _first_passing(
         self, words: Sequence[str], test: Callable[[Sequence[str]], list[bool]]
@@ -76,7 +112,7 @@ class Morphology:
     def readings(self, words: Sequence[str]) -> list[list[str]]:
         """Each word's readings under any of its spellings, those with error tags too."""
         spellings = self._spellings(words)
-        found = iter(self.analyzer.lookup([form for options in spellings for form in options]))
+        found = iter(self.validator.lookup([form for options in spellings for form in options]))
         return [
             list(dict.fromkeys(reading.text for _ in options for reading in next(found)))
             for options in spellings
@@ -84,7 +120,10 @@ class Morphology:
 
     def analyses(self, word: str) -> list[str]:
         """The readings that count."""
-        return [reading for reading in self.readings([word])[0] if not self._is_error(reading)]
+        return self.analyses_of([word])[0]
+
+    def analyses_of(self, words: Sequence[str]) -> list[list[str]]:
+        return [[one for one in own if not self._is_error(one)] for own in self.readings(words)]
 
     def lemma(self, analysis: str) -> str:
         match = self.pack.tagset.lemma.search(analysis)
@@ -95,16 +134,42 @@ class Morphology:
         return {key(self.lemma(analysis)) for analysis in self.analyses(word)}
 
     def generate(self, analysis: str) -> list[str]:
-        """The forms of an analysis, those alone that the analyzer accepts."""
+        """The forms of an analysis, those alone that are accepted."""
         if len(analysis) > LONGEST_WORD or self.generator is None:
             return []
-        (found,) = self.generator.lookup([analysis])
+        before, lemma, tags = self.known.split(nfc(analysis))
+        # The generator serves the first analyzer, and any other must spell its own words.
+        forms = self._generated(analysis) or self._read_back(analysis, self.known.automata[1:])
+        return forms or self._of_stems(before, self.pack.orthography.key(lemma), tags)
+
+    def known_forms(self, analysis: str) -> list[str]:
+        """Like `generate` for the analyzer's own lemmas, but it needs no generator."""
+        return self._generated(analysis) or self._read_back(analysis, self.known.automata)
+
+    def inflect(self, before: str, lemma: str, tags: str) -> list[str]:
+        """The forms of a lemma, given as a key, between these tags. It needs no generator."""
+        spellings = dict(self.known.entries(lemma))
+        forms = [form for one in spellings for form in self.known_forms(before + one + tags)]
+        return forms or self._of_stems(before, lemma, tags)
+
+    def _of_stems(self, before: str, lemma: str, tags: str) -> list[str]:
+        each = (stem.forms(before, tags, self.known_forms) for stem in self.stems.of_lemma(lemma))
+        return list(dict.fromkeys(chain.from_iterable(each)))
+
+    def _generated(self, analysis: str) -> list[str]:
+        return self._written_by(self.generator, analysis) if self.generator else []
+
+    def _read_back(self, analysis: str, analyzers: Sequence[Transducer]) -> list[str]:
+        return next(
+            filter(None, (self._written_by(one.inverse, analysis) for one in analyzers)), []
+        )
+
+    def _written_by(self, generator: Transducer, analysis: str) -> list[str]:
+        (found,) = generator.lookup([analysis])
         if not found:
-            found = [
-                one for some in self.generator.lookup(self._variants(analysis)) for one in some
-            ]
+            found = [one for some in generator.lookup(self._variants(analysis)) for one in some]
         forms = list(dict.fromkeys(nfc(reading.text) for reading in found))
-        return list(compress(forms, self.accepted_forms(forms)))
+        return list(compress(forms, self.analyzed_forms(forms)))
 
     def _variants(self, analysis: str) -> list[str]:
         """Builds of a grammar differ in which of two equivalent letters a lemma has, and where."""

@@ -8,7 +8,7 @@ from pathlib import Path
 from fstgate.errors import SetupError
 from fstgate.files.tables import read_table
 from fstgate.language.numerals import Numbers
-from fstgate.language.orthography import LONGEST_WORD, Orthography
+from fstgate.language.orthography import LONGEST_WORD, Letters, Orthography
 from fstgate.language.scripts import Script
 
 Rule = tuple[str, str, float]
@@ -65,6 +65,53 @@ class Spelling:
 
 
 @dataclass(frozen=True)
+class StemRules:
+    """What inflection does to a stem besides its ending. Most languages need none of this."""
+
+    start: re.Pattern[str] | None = None
+    """The first letters of a word, which prefixes may copy or change."""
+    start_tags: tuple[str, ...] = ()
+    """The tags of the forms that do so."""
+    start_kinds: tuple[str, ...] = ()
+    """Sets of first letters that take the same prefixes. All other letters are one more set."""
+    changes: Mapping[str, Letters] = field(default_factory=dict)
+    """By tag, the letters that change all through the stem."""
+    prefixes: tuple[str, ...] = ()
+    """The commonest runs of tags before a lemma, for where a stem's forms must be listed."""
+
+    def start_of(self, word: str) -> str:
+        match = self.start.match(word) if self.start else None
+        return match[0] if match else ""
+
+    def kind_of(self, word: str) -> str:
+        return next((kind for kind in self.start_kinds if word[:1] in kind), "")
+
+    def changed(self, text: str, reading: str) -> str:
+        for tag, change in self.changes.items():
+            if tag in reading:
+                text = change(text)
+        return text
+
+    def variants(self, text: str) -> list[str]:
+        return [text, *(change(text) for change in self.changes.values())]
+
+
+@dataclass(frozen=True)
+class Building:
+    """One regular way to make a new word from a known one."""
+
+    base: tuple[str, ...]
+    """The known word has one of these runs of tags."""
+    ends: Mapping[str, str]
+    """How its dictionary form ends, and what the new word has in that place."""
+    then: tuple[str, ...] = ()
+    """For a compound, the runs of tags of which the word that follows has one."""
+    before: tuple[str, ...] = ()
+    after: tuple[str, ...] = ()
+    """What inflection may put before and after the new word."""
+
+
+@dataclass(frozen=True)
 class Resource:
     """A file of language data, and the terms that travel with it."""
 
@@ -110,6 +157,8 @@ class Pack:
     tagset: Tagset = Tagset()
     orthography: Orthography = field(default_factory=Orthography)
     spelling: Spelling = Spelling()
+    stems: StemRules = field(default_factory=StemRules)
+    building: tuple[Building, ...] = ()
     numbers: Numbers = field(default_factory=Numbers)
     scripts: tuple[Script, ...] = ()
     resources: Mapping[str, Resource] = field(default_factory=dict)

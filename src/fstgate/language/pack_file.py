@@ -11,7 +11,17 @@ from fstgate.files.text import read_toml
 from fstgate.language.codes import is_code
 from fstgate.language.numerals import DATE_ORDERS, Numbers
 from fstgate.language.orthography import Letters, Orthography, nfc
-from fstgate.language.pack import Build, Notes, Pack, Resource, Rule, Spelling, Tagset
+from fstgate.language.pack import (
+    Build,
+    Building,
+    Notes,
+    Pack,
+    Resource,
+    Rule,
+    Spelling,
+    StemRules,
+    Tagset,
+)
 from fstgate.language.scripts import CONVERTERS, Script
 
 FORMAT = 1
@@ -112,7 +122,7 @@ def read_pack(folder: Path) -> Pack:
         raise top.error("plurals", f"must hold `other`, and only {', '.join(PLURALS)}")
     orthography = _orthography(top.table("orthography"))
     prompt, scripts, resources = top.table("prompt"), top.table("scripts"), top.table("resources")
-    builds = top.table("builds")
+    builds, building = top.table("builds"), top.table("word_building")
     if not is_code(code := top.text("code", required=True)):
         raise top.error("code", "must be letters, digits and hyphens, like `eus` or `pt-BR`")
     for role in set(resources.names()).difference(ROLES):
@@ -129,6 +139,8 @@ def read_pack(folder: Path) -> Pack:
         tagset=_tagset(top.table("analyzer")),
         orthography=orthography,
         spelling=_spelling(top.table("spelling")),
+        stems=_stems(top.table("stems")),
+        building=tuple(_building(building.table(name)) for name in building.names()),
         numbers=_numbers(top.table("numbers")),
         scripts=tuple(_script(name, scripts.table(name), orthography) for name in scripts.names()),
         resources={role: _resource(role, resources.table(role)) for role in resources.names()},
@@ -233,6 +245,25 @@ def _spelling(table: _Table) -> Spelling:
         prefixes=_pattern(table, "prefixes"),
         shape=_pattern(table, "shape"),
     )
+
+
+def _stems(table: _Table) -> StemRules:
+    changes = table.table("changes")
+    return StemRules(
+        start=_pattern(table, "start"),
+        start_tags=table.texts("start_tags"),
+        start_kinds=table.texts("start_kinds"),
+        changes={tag: Letters(changes.letters(tag)) for tag in changes.names()},
+        prefixes=table.texts("prefixes"),
+    )
+
+
+def _building(table: _Table) -> Building:
+    base, endings = table.texts("base"), table.table("ends")
+    ends = {nfc(old): endings.text(old, required=True) for old in endings.names()}
+    if not base or not ends:
+        raise table.error("ends" if base else "base", "is missing")
+    return Building(base, ends, table.texts("then"), table.texts("before"), table.texts("after"))
 
 
 def _script(name: str, table: _Table, orthography: Orthography) -> Script:

@@ -60,6 +60,11 @@ def objection(best: Attempt, retry: Attempt, source: str, gate: Gate) -> Objecti
         return Objection(_NOTHING)
     change = _Change(best, retry, source, gate)
     gone, new, room = change.gone, change.new, change.room
+    built = {_said(word) for word in best.checked.rejected if word.parts}
+    if not room and (dropped := built.difference(map(_said, retry.checked.words))):
+        return Objection(
+            f"it changed words that are regularly built: {', '.join(sorted(dropped))}", True
+        )
     fewer = new.total() + room < gone.total() and _letters(new) < 0.7 * _letters(gone)
     lost = fewer or any(_lost_a_part(word, new) for word in gone)
     swapped = [word for word in gone.elements() if word in change.plausible]
@@ -152,7 +157,7 @@ def _lost_a_part(compound: str, new: Counter[str]) -> bool:
 
 def keeps_a_word(best: Attempt, retry: Attempt) -> bool:
     """Whether the model, told of a rejected word, stood by it."""
-    asked = {word.form for word in best.checked.rejected}
+    asked = {word.form for word in best.checked.mendable}
     return best.sound and retry.sound and any(w.form in asked for w in retry.checked.rejected)
 
 

@@ -100,7 +100,7 @@ class Prompts:
                 for one in (*best.unspelled, *task.unspelled)[:_MOST_HINTS]
             }
             if best.sound:
-                rejected = best.checked.rejected
+                rejected = best.checked.mendable
                 item["rejected"] = {word.text: list(word.suggestions) for word in rejected}
                 hints = {word.text: self._paradigms.hint(word) for word in rejected[:_MOST_HINTS]}
                 optional["hints"] = {text: hint for text, hint in hints.items() if hint}

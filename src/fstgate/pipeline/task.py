@@ -64,7 +64,7 @@ class Task:
         self.answers.append(answer)
         self.routes.append(route)
         self.unspelled = attempt.unspelled
-        self.settled |= self.best.checked.status == "valid"
+        self.settled |= not (self.best.checked.problems or self.best.checked.mendable)
 
     def outcome(self, failure: str = "") -> Draft | Failure:
         """`failure` is why the model gave no further answer. An earlier one still stands."""

@@ -17,6 +17,8 @@ from fstgate.pipeline.result import Source
 from fstgate.results.people import as_approved
 from fstgate.retrieval.glossary import Glossary
 from fstgate.review.queue import Queue
+from fstgate.review.stem_decisions import Lemma, replacing
+from fstgate.review.stems import settled
 
 WordAction = Literal["approve", "name", "replace", "reject"]
 SentenceAction = Literal["approve", "reject"]
@@ -50,11 +52,17 @@ class Reviewer:
         note: str = "",
         vouch: bool = False,
         approving: Collection[str] = (),
+        like: str = "",
     ) -> list[Decision]:
-        """`vouch` approves the replacement too. `approving` has keys that are approved with it."""
+        """`vouch` approves the replacement too. `approving` has keys that are approved with it.
+
+        With `like`, a lemma that the word inflects as, the decision covers all of its forms.
+        """
         word = self._words(word, most=1)[0]
         key = self.queue.gate.vouched.key(word)
         self._expect(topic := Topic("word", key), seen)
+        if like:
+            return self._stem(word, action, self._words(like, most=1)[0], replacement, note, vouch)
         if action != "replace":
             if action == "approve":
                 self._refuse_fragment(word)
@@ -154,6 +162,46 @@ class Reviewer:
             if word.status == "rejected" and gate.morphology.is_fragment(word.text):
                 raise InputError(f"“{word.text}” is only a part of a word. Join it to its word.")
         return " ".join(words)
+
+    def _stem(
+        self, word: str, action: WordAction, like: str, replacement: str, note: str, vouch: bool
+    ) -> list[Decision]:
+        """It is the lemma that is decided on, whichever form the reviewer was shown."""
+        gate = self.queue.gate
+        if action == "name":
+            raise InputError("A name stays as it is written, so it inflects like no other word.")
+        self._refuse_fragment(word)
+        old, saved = Lemma(*settled(gate, word, like)), list[Decision]()
+        text = word.lower() if gate.vouched.key(word) == old.text else old.text
+        if action == "replace":
+            given = " ".join(self._words(replacement))
+            new = replacing(gate, old, word, given)
+            if self._vouching(old.text, new.text, vouch, ()) or new.like:
+                if not vouch:
+                    raise Unconfirmed(f"The analyzer does not know how “{given}” inflects.")
+                saved += self._on_lemma(given, new, "approve", new.text, "")
+            text = new.text
+        saved += self._on_lemma(word, old, action, text, note)
+        if (key := gate.vouched.key(word)) != old.text and key in self.queue.standing.words:
+            # An earlier decision on this very form would overrule the new one.
+            earlier = self.queue.decisions.standing(topic := Topic("word", key))
+            saved += [
+                self._propose(topic, "undo", undoes=one.stamp, local_only=one.local_only)
+                for one in earlier
+            ]
+        return saved
+
+    def _on_lemma(
+        self, shown: str, lemma: Lemma, action: Action, text: str, note: str
+    ) -> list[Decision]:
+        """The reviewer has not seen what stands on a lemma that they were not shown."""
+        earlier = self.queue.standing.words.get(lemma.text)
+        if earlier and self.queue.gate.vouched.key(shown) != lemma.text:
+            widened = not earlier.like and earlier.action == action
+            if not widened or (action == "replace" and earlier.text != text):
+                raise Conflict([earlier])
+        topic = Topic("word", lemma.text)
+        return [self._propose(topic, action, text=text, note=note, like=lemma.like)]
 
     def _vouching(
         self, key: str, part: str, vouch: bool, approving: Collection[str]

@@ -17,6 +17,7 @@ from fstgate.results.people import BY_HAND
 from fstgate.retrieval.entry import Entry
 from fstgate.retrieval.glossary import Glossary
 from fstgate.retrieval.memory import source_key
+from fstgate.review.grouping import by_stem
 
 State = Literal["held", "valid", "approved", "rejected"]
 STATES: tuple[State, ...] = ("held", "valid", "approved", "rejected")
@@ -52,6 +53,14 @@ class HeldWord:
     """The strings that it holds back."""
     releases: int = 0
     """How many of them wait for nothing else."""
+    stem: str = ""
+    """The likely lemma, where several forms of it wait. The counts are then for them all."""
+    forms: list["HeldWord"] = field(default_factory=list)
+    """Those forms, this word first, each with counts of its own."""
+
+
+def _by_weight(held: HeldWord) -> tuple[int, int, str]:
+    return -len(held.items), -held.releases, held.key
 
 
 class Queue:
@@ -88,7 +97,27 @@ class Queue:
             return self._memo.values([item.source])[0]
 
     def words(self, search: str = "") -> list[HeldWord]:
-        """The words that await a decision, those that hold back the most first."""
+        """What awaits a decision, the forms of a stem as one. What holds back most comes first."""
+        with self.facts.lock:
+            found = {held.key: held for held in self.forms()}
+            whole = [key for key, held in found.items() if not held.word.note]
+            for lemma, keys in by_stem(self.gate.morphology, whole):
+                group = self._group(lemma, [found.pop(key) for key in keys])
+                found[group.key] = group
+        wanted, bare = self._needle(search), self.standing.bare
+        words = (x for x in found.values() if any(wanted in bare(y.key) for y in x.forms or [x]))
+        return sorted(words, key=_by_weight)
+
+    def _group(self, lemma: str, forms: list[HeldWord]) -> HeldWord:
+        forms.sort(key=lambda held: (held.key != lemma, _by_weight(held)))
+        keys, key = {held.key for held in forms}, self.gate.vouched.key
+        items = list({item.number: item for held in forms for item in held.items}.values())
+        free = (item.checked for item in items if not item.checked.problems)
+        releases = sum(all(key(word.text) in keys for word in one.rejected) for one in free)
+        return HeldWord(forms[0].key, forms[0].word, items, releases, lemma, forms)
+
+    def forms(self, search: str = "") -> list[HeldWord]:
+        """Like `words`, with each form on its own."""
         found: dict[str, HeldWord] = {}
         for item in self.items("held"):
             own = {self.gate.vouched.key(word.text): word for word in item.checked.rejected}
@@ -101,7 +130,7 @@ class Queue:
                         held.word = word
         wanted = self._needle(search)
         words = [held for held in found.values() if wanted in self.standing.bare(held.key)]
-        return sorted(words, key=lambda held: (-len(held.items), -held.releases, held.key))
+        return sorted(words, key=_by_weight)
 
     def history(self, search: str = "") -> list[Decision]:
         """The latest first."""
@@ -131,8 +160,10 @@ class Queue:
         if self.facts.local_only:
             return proposal._replace(local_only=True)
         if proposal.kind == "word":
-            word = self.standing.bare(proposal.subject)
-            local = any(word in self._memo.letters(item.source) for item in private)
+            parts = {self.standing.bare(proposal.subject)}
+            if proposal.like:
+                parts |= self.gate.morphology.stems.stem(proposal.subject, proposal.like).roots
+            local = any(part in self._memo.letters(one.source) for one in private for part in parts)
         elif proposal.kind == "term":
             terms = Glossary([Entry(proposal.subject, proposal.text)], self.gate.source)
             local = any(terms.find(item.source.text) for item in private)
@@ -144,7 +175,7 @@ class Queue:
 
     def _is_open(self, key: str, word: Word) -> bool:
         """Undecided, disputed, or replaced by a word that does not pass in its turn."""
-        decision = self.standing.words.get(key)
+        decision = self.standing.words.get(key) or self.standing.on_stem_of(key)
         if decision is None or key in self.standing.disputed_words:
             return True
         return decision.action != "reject" and not word.suggestions

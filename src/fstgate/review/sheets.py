@@ -83,7 +83,7 @@ class _Code:
 def sheet(queue: Queue, items: Sequence[Item], search: str = "") -> Sheet:
     """The most useful terms, the unconfirmed words, and then these sentences."""
     pair, rows = queue.facts.pair, _term_rows(queue, search)
-    for word in views.held_words(queue, queue.words(search), 1):
+    for word in views.held_words(queue, queue.forms(search), 1):
         (example,) = word["sentences"]
         seen = _latest(queue, Topic("word", queue.gate.vouched.key(word["word"])))
         about = [f"Holds back {word['holds']}. As in: {example['text']}"]

@@ -14,6 +14,7 @@ from fstgate.review import alternatives, terms
 from fstgate.review.next import Step
 from fstgate.review.proposals import as_written
 from fstgate.review.queue import STATES, HeldWord, Item, Queue
+from fstgate.review.stems import likely_models
 from fstgate.terms.finding import Recurring
 
 Json = dict[str, Any]
@@ -39,21 +40,38 @@ def held_words(queue: Queue, words: Sequence[HeldWord], sentences: int) -> list[
             "suggestions": [near for word in checked.words for near in word.suggestions],
             "alternatives": alternatives.for_word(queue, held),
             "seen": queue.decisions.seen(Topic("word", held.key)),
-            "sentences": [_sentence_with(queue, item, held.key) for item in held.items[:sentences]],
+            "parts": list(held.word.parts),
+            "stem": held.stem,
+            "forms": [{"word": one.word.text, "holds": len(one.items)} for one in held.forms],
+            "sentences": [_sentence_with(queue, item, held) for item in held.items[:sentences]],
         }
         for held, checked in zip(words, gated, strict=True)
     ]
 
 
-def _sentence_with(queue: Queue, item: Item, key: str) -> Json:
-    key_of = queue.gate.vouched.key
+def models(queue: Queue, words: Sequence[str]) -> list[Json]:
+    """How a word and its other waiting forms may inflect. It takes a moment, so ask for one word.
+
+    To confirm one, decide on its `lemma` with its `like` and `seen`.
+    """
+    with queue.facts.lock:
+        return [
+            one._asdict()
+            | {"examples": [example._asdict() for example in one.examples]}
+            | {"seen": queue.decisions.seen(Topic("word", one.lemma))}
+            for one in likely_models(queue.gate, words)
+        ]
+
+
+def _sentence_with(queue: Queue, item: Item, held: HeldWord) -> Json:
+    key_of, keys = queue.gate.vouched.key, {one.key for one in (held, *held.forms)}
     return {
         "id": item.number,
         "source": item.source.text,
         "text": item.text,
         "gaps": list(item.checked.gaps),
         "words": [
-            {"text": word.text, "status": word.status, "this": key_of(word.text) == key}
+            {"text": word.text, "status": word.status, "this": key_of(word.text) in keys}
             for word in item.checked.words
         ],
     }
@@ -193,4 +211,4 @@ def special_letters(gate: Gate) -> list[str]:
 
 
 def _analyses(gate: Gate, word: Word) -> list[str]:
-    return gate.morphology.analyses(word.form)[:_MOST_ANALYSES] if word.analyzed else []
+    return gate.morphology.analyses(word.form)[:_MOST_ANALYSES] if word.form else []

@@ -1,0 +1,56 @@
+"""What `fstgate review` says of stems."""
+
+import shlex
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from fstgate.errors import InputError
+
+if TYPE_CHECKING:
+    from fstgate.facts.decisions import Decision
+    from fstgate.review.queue import Queue
+
+
+def in_brief(word: dict[str, Any]) -> list[str]:
+    others = ", ".join(form["word"] for form in word["forms"][1:])
+    notes = [f"also as {others}"] if others else []
+    return notes + [f"built from {' + '.join(word['parts'])}"] * bool(word["parts"])
+
+
+def list_models(queue: "Queue", words: Sequence[str], *, as_json: bool) -> None:
+    from fstgate.cli.output import print_json, printable, say
+    from fstgate.review import views
+
+    rows = views.models(queue, list(dict.fromkeys([*words, *_waiting_with(queue, words[0])])))
+    if not rows:
+        raise InputError(f"No known word seems to inflect as “{words[0]}” does.")
+    for row in rows:
+        if as_json:
+            print_json(row)
+        else:
+            forms = _forms([(one["form"], one["meaning"]) for one in row["examples"]])
+            print("\t".join(map(printable, (row["lemma"], f"like {row['like']}", forms))))
+    command = shlex.join(
+        ["fstgate", "review", "approve", rows[0]["lemma"], "--like", rows[0]["like"]]
+    )
+    say(f"Confirm the line whose forms are right. For the first: {command}")
+
+
+def tell_reach(queue: "Queue", saved: Sequence["Decision"]) -> None:
+    """Shows forms that a decision on a stem has reached, for the reviewer to check."""
+    from fstgate.cli.output import say
+    from fstgate.review.stems import examples
+
+    for one in saved:
+        if one.like and (shown := examples(queue.gate.morphology, one.subject, one.like)):
+            say(f"That covers such forms as {_forms(shown)}. If any is wrong, undo it.")
+
+
+def _waiting_with(queue: "Queue", word: str) -> list[str]:
+    key = queue.gate.vouched.key(word)
+    groups = ([one.key for one in held.forms] for held in queue.words(word))
+    return next((forms for forms in groups if key in forms), [])
+
+
+def _forms(examples: Sequence[tuple[str, str]]) -> str:
+    return ", ".join(f"{form} ({meaning})" if meaning else form for form, meaning in examples)

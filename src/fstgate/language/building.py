@@ -1,0 +1,61 @@
+"""Regular word-building: new words that speakers make from known ones, by a pack's rules."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from fstgate.language.morphology import Morphology
+from fstgate.language.pack import Building
+
+_SHORTEST_BASE, _LONGEST_WORD = 2, 100
+
+
+class _Cut(NamedTuple):
+    rule: Building
+    base: str
+    suffix: str
+    second: str
+
+
+def coinages(morphology: Morphology, words: Sequence[str]) -> dict[str, tuple[str, ...]]:
+    """The parts of those words that are regularly built, such as `atoskêw` and `-wikamik`."""
+    rules, key = morphology.pack.building, morphology.pack.orthography.key
+    if not rules or not words:
+        return {}
+    suffixes = (suffix for rule in rules for suffix in rule.ends.values())
+    has_suffix: Callable[[str], object] = re.compile(
+        "|".join(map(re.escape, suffixes)), re.I
+    ).search
+    cuts = [
+        (word, cut)
+        for word in filter(has_suffix, words)
+        if len(word) <= _LONGEST_WORD
+        for rule in rules
+        for cut in _cuts(key(word), rule)
+    ]
+    asked = list({part for _, cut in cuts for part in (cut.base, cut.second) if part})
+    readings = dict(zip(asked, morphology.analyses_of(asked), strict=True))
+    found: dict[str, tuple[str, ...]] = {}
+    for word, (rule, base, suffix, second) in cuts:
+        # The base is a dictionary form, though preverbs or the like may stand before it.
+        whole = [one for one in readings[base] if base.endswith(key(morphology.lemma(one)))]
+        if _has(whole, rule.base) and (not second or _has(readings[second], rule.then)):
+            found.setdefault(word, (base, f"-{suffix}", *filter(None, [second])))
+    return found
+
+
+def _has(readings: Sequence[str], tags: Sequence[str]) -> bool:
+    return any(tag in reading for reading in readings for tag in tags)
+
+
+def _cuts(word: str, rule: Building) -> Iterator[_Cut]:
+    for ending, suffix in rule.ends.items():
+        place = word.find(suffix, _SHORTEST_BASE)
+        while place > 0:
+            rest = word[place + len(suffix) :]
+            if rest if rule.then else rest in ("", *rule.after):
+                for prefix in filter(word.startswith, ("", *rule.before)):
+                    if place - len(prefix) >= _SHORTEST_BASE:
+                        base = word[len(prefix) : place] + ending
+                        yield _Cut(rule, base, suffix, rest if rule.then else "")
+            place = word.find(suffix, place + 1)

@@ -1,0 +1,33 @@
+"""Regular coinages wait for a speaker, and no machine changes them."""
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("word", "parts"),
+    [
+        ("wîcihiwêwin", ["wîcihiwêw", "-win"]),
+        ("Nipamihtâwina", ["pamihtâw", "-win"]),
+        ("nikamowikamikohk", ["nikamow", "-wikamik"]),
+        ("mêtawêwi-masinahikana", ["mêtawêw", "-wi-", "masinahikana"]),
+        ("zorblâwin", None),
+        ("maskwawin", None),
+        ("mêtawêwi-nipâwak", None),
+        ("wîcihiwêwinzz", None),
+    ],
+)
+def test_a_coinage_waits_with_its_parts(cree, word, parts):
+    (verdict,) = cree(gaps=False).check(word, fix=True).to_json()["words"]
+    assert (verdict["text"], verdict["status"], verdict.get("parts")) == (word, "rejected", parts)
+
+
+def test_a_coinage_is_not_retried(scripted):
+    translator, _ = scripted({"Help.": ["wîcihiwêwin.", "atoskêwin."]}, gaps=False)
+    result = translator.translate("Help.")
+    assert (result.text, result.status, result.attempts) == ("wîcihiwêwin.", "review", 1)
+
+
+def test_a_retry_for_another_word_may_not_take_a_coinage_away(scripted):
+    answers = ["zorblat wîcihiwêwin.", "mistahi wîcihitowin.", "mistahi wîcihiwêwin."]
+    translator, _ = scripted({"Much help.": answers}, gaps=False)
+    assert "wîcihiwêwin" in translator.translate("Much help.").text
