@@ -20,7 +20,7 @@ def said(translator, text):
 
 @pytest.fixture
 def listed(cree, tmp_path):
-    terms = "source\ttarget\nmy name\tniwîhowin\npet dog\tnitawi atim\ngood\tmiyo-\n"
+    terms = "source\ttarget\nmy name\tniwîhowin\nsled dog\totâpahâkan atim\ngood\tmiyo-\n"
     return cree(
         dictionary=written(tmp_path, "d.tsv", WORDS), glossary=written(tmp_path, "g.tsv", terms)
     )
@@ -59,8 +59,8 @@ def test_a_preverb_is_a_part_and_a_listed_reading_comes_first(listed):
 
 
 def test_a_term_of_several_words_shows_on_each_in_any_inflection(listed):
-    assert all("part of “pet dog”" in one for one in said(listed, "nitawi atimwak"))
-    assert "pet dog" not in said(listed, "atimwak nitawi")[0]
+    assert all("part of “sled dog”" in one for one in said(listed, "otâpahâkan atimwak"))
+    assert "sled dog" not in said(listed, "atimwak otâpahâkan")[0]
 
 
 def test_every_tag_of_real_words_is_explained(cree):

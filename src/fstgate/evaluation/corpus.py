@@ -80,7 +80,10 @@ def _listing(path: Path, sides: Sides) -> Listing:
 
 def _number(cell: str) -> int | str:
     """So that a table gives the ids that JSON would. `007` stays text."""
-    return int(cell) if cell.isdecimal() and len(cell) < 16 and str(int(cell)) == cell else cell
+    whole = cell.removesuffix(".0")
+    return (
+        int(whole) if whole.isdecimal() and len(whole) < 16 and str(int(whole)) == whole else cell
+    )
 
 
 def _parallel(sources: Path, references: Path) -> Iterator[Entry]:
@@ -106,19 +109,21 @@ def _refuse_gaps(entries: Sequence[Entry]) -> None:
 def _pairs(entries: Sequence[Entry], *, from_cells: bool) -> list[Pair]:
     pairs: list[Pair] = []
     seen: dict[str, str] = {}
+    domains: dict[str, str] = {}
     unnamed: list[str] = []
     for entry in entries:
         place = entry.place
         name, level, domain = (_label(entry, field) for field in ("id", "difficulty", "domain"))
         if from_cells:
-            name = name and _number(str(name))
-            level = level and _number(str(level).removesuffix(".0"))
+            name, level = (one and _number(str(one)) for one in (name, level))
         if name is None:
             unnamed.append(place)
             name = len(pairs) + 1
         elif (first := seen.setdefault(str(name), place)) != place:
             raise InputError(f"{place}: the id {name!r} is repeated. It is first used at {first}.")
-        domain = None if domain is None else str(domain)
+        # Health and health are one domain, spelt as it first was.
+        written = "" if domain is None else str(domain).strip()
+        domain = domains.setdefault(written.casefold(), written) or None
         pairs.append(Pair(name, entry.source, entry.target, level, domain))
     if unnamed and seen:
         raise InputError(f'{unnamed[0]}: "id" is missing. Give every entry an id, or none.')
