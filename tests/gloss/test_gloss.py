@@ -4,6 +4,7 @@ from fstgate import SetupError, Translator
 from fstgate.cli import main
 from fstgate.gloss import read_tags
 from tests import needs
+from tests.command import flags
 
 WORDS = "source\ttarget\tclass\nsee\twâpamêw\t+V+TA\nday\tkîsikâw\t+N+I\nbe day\tkîsikâw\t+V+II\n"
 SPANISH = "/usr/share/apertium/apertium-eng-spa/spa-eng.automorf.bin"
@@ -107,3 +108,11 @@ def test_a_decided_term_gives_its_meaning_until_it_is_undone(cree):
     assert said(translator, "atimwak") == ["hound; plural; animate"] != before
     assert main(["review", "undo", "1"]) == 0
     assert said(translator, "atimwak") == before
+
+
+def test_a_coinage_shows_its_parts_and_an_approved_stem_its_grammar(cree, tmp_path, altlab):
+    words = written(tmp_path, "d.tsv", "source\ttarget\ndance\tnîmihitow\nzebra\tsîpratim\n")
+    translator = cree(dictionary=words)
+    assert said(translator, "kinîmihitowikamikos")[0].startswith("dance + a place for it; a new")
+    assert main(["review", "approve", "sîpratim", "--like", "atim", *flags(**altlab)]) == 0
+    assert said(translator, "sîpratimwak") == ["zebra; plural; animate"]

@@ -3,14 +3,16 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import islice, product
+from itertools import chain, islice, product
 
 from fstgate.gate import Gate, Word
 from fstgate.gloss.meanings import Meanings
 from fstgate.gloss.tags import Tags, tags_in
 from fstgate.gloss.words import NO_MEANING, Gloss, Meaning, Part, Reading
+from fstgate.language.building import coinages
 
 _MOST_COMBINATIONS = 16
+_COINED = "a new word, read by its parts alone"
 
 
 class Glosser:
@@ -42,7 +44,8 @@ class Glosser:
             return Gloss(word.text, note=word.note)
         form = word.form or self._gate.pack.standard(word.text)
         analyses = self._morphology.analyses(form)
-        readings = self._with_own_entry(form, self._ranked(analyses) or self._hyphenated(form))
+        readings = self._ranked(analyses) or self._hyphenated(form) or self._coined(form)
+        readings = self._with_own_entry(form, readings)
         seen = self._morphology.checks_words
         note = f"not known to the analyzer; {NO_MEANING}" if seen else NO_MEANING
         return Gloss(word.text, tuple(readings), tuple(analyses), "" if readings else note)
@@ -111,6 +114,18 @@ class Glosser:
             Reading(" + ".join(one.lemma for one in some), sum((one.parts for one in some), ()))
             for some in islice(product(*options), _MOST_COMBINATIONS)
         ]
+
+    def _coined(self, form: str) -> list[Reading]:
+        """A new word that is regularly built. Its parts need not add up to its meaning."""
+        if not (pieces := coinages(self._morphology, [form]).get(form)):
+            return []
+        base, suffix, *second = pieces
+        # The base stands in its dictionary form, whose person is no part of the new word.
+        *affixes, stem = self._ranked(self._morphology.analyses(base))[0].parts
+        said = self._tags.suffixes.get(frozenset([suffix]), suffix)
+        ending = Part(suffix, (), tuple(filter(None, (said, _COINED))), lexical=False)
+        rest = (self._ranked(self._morphology.analyses(one))[0].parts for one in second)
+        return [Reading(form, (*affixes, replace(stem, grammar=()), ending, *chain(*rest)))]
 
     def _with_own_entry(self, form: str, readings: list[Reading]) -> list[Reading]:
         """An entry for the very form, such as "my name", says nothing of its lemma's others."""

@@ -11,7 +11,7 @@ from fstgate.files.text import read_toml
 
 FORMAT = 1
 _TAG = re.compile(r"[^+<>;\s]+")
-_TABLES = ("subject", "object", "tags", "words")
+_TABLES = ("subject", "object", "tags", "words", "suffixes")
 _PATTERNS = ("joint", "tail", "affix")
 
 Rules = Mapping[frozenset[str], str]
@@ -28,6 +28,8 @@ class Tags:
     tags: Rules = field(default_factory=dict)
     words: Rules = field(default_factory=dict)
     """Words of grammar, such as pronouns. A key may name a lemma among its tags."""
+    suffixes: Rules = field(default_factory=dict)
+    """Those of the pack's rules for building words."""
     rare: frozenset[str] = frozenset()
     joint: re.Pattern[str] | None = None
     """What stands between the parts of a compound's analysis."""
@@ -74,9 +76,9 @@ def read_tags(folder: Path) -> Tags:
     rare = values.get("rare", [])
     if not isinstance(rare, list) or not all(isinstance(tag, str) for tag in rare):
         raise SetupError(f"{path}: `rare` must be a list of tags")
-    subject, goal, tags, words = (_rules(values, key, path) for key in _TABLES)
+    subject, goal, tags, words, suffixes = (_rules(values, key, path) for key in _TABLES)
     joint, tail, affix = (_pattern(values, key, path) for key in _PATTERNS)
-    return Tags(subject, goal, tags, words, frozenset(rare), joint, tail, affix)
+    return Tags(subject, goal, tags, words, suffixes, frozenset(rare), joint, tail, affix)
 
 
 def _rules(values: Mapping[str, Any], key: str, path: Path) -> Rules:
