@@ -8,6 +8,7 @@ from fstgate.evaluation.card import read_card
 from fstgate.evaluation.comparison import compare
 from fstgate.evaluation.report import report_page
 from fstgate.evaluation.terminal import summary
+from fstgate.files.marks import is_local_only
 from tests.command import json_lines
 from tests.evaluation.samples import DRAFTS, REFERENCES, corpus, lines, scored, write
 
@@ -71,3 +72,10 @@ def test_the_leaderboard_gives_the_gap_to_the_best_and_links_to_reports(capsys):
     write("runs/next.json", json.dumps(card | {"report": "javascript:alert(1)"}))
     main(["leaderboard", "runs", "--html", "site/board.html"])
     assert Path("site/board.html").read_text(encoding="utf-8").count("href") == 1
+
+
+def test_a_card_that_glosses_private_entries_is_marked():
+    words = write("d.jsonl", '{"source": "hound", "target": "atim", "access": "private"}')
+    given = ["--hypotheses", str(lines(DRAFTS)), "--dictionary", str(words)]
+    main(["eval", str(corpus()), *given, "-o", "card.json"])
+    assert "hound" in Path("card.json").read_text(encoding="utf-8") and is_local_only("card.json")

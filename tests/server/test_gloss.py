@@ -22,3 +22,13 @@ def test_translate_explains_held_keys_too(shared):
     assert "I … him/her" in valid["words"][0]["gloss"] and valid["back_translation"]["text"]
     assert (held["status"], body["explained"]["failed"]) == ("review", [])
     assert set(body["translations"]) == {"valid"}
+
+
+def test_a_late_reading_fails_alone_and_is_paid_for_once(start):
+    server, model = start(deadline=0.2, standin={"delay": 1})
+    asked = {"texts": ["nipâw"], "back_translate": True}
+    results = [server.http.post("/check", json=asked).json()["results"][0]]
+    while "failure" in results[-1]["back_translation"] and len(results) < 200:
+        results += server.http.post("/check", json=asked).json()["results"]
+    assert results[0]["status"] == "valid" and "Ask again" in str(results[0])
+    assert results[-1]["back_translation"]["text"] and len(model.requests) == 1

@@ -186,6 +186,9 @@ def _method(
         retry = {"pipeline": own.retry, "blind-retry": own.draft + BLIND_RETRY}.get(kind)
         prompts = {"draft": own.draft} | ({"retry": retry} if retry else {})
     files = [identified(resource, pack) for resource in project.resources.all()]
+    # A file may mark its own entries, and their meanings reach the card in its gloss.
+    private = set(map(Path, project.lexicon.private()))
+    files = [replace(one, local_only=True) if one.path in private else one for one in files]
     if model and (site := run.settings.online_dictionary):
         files.append(Resource("dictionary", Path(), _plain(site)))
     script = project.script or next(iter(pack.scripts), None)
