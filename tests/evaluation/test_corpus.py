@@ -28,8 +28,8 @@ ROWS = [
         ("a.json", json.dumps({"dataset": {"id": "a"}, "entries": ROWS})),
         ("a.JSON", "\ufeff" + json.dumps(ROWS)),
         ("a.jsonl", "\r\n\r\n".join(map(json.dumps, ROWS))),
-        ("a.tsv", "ID\tEnglish\tCree\tdifficulty\n7\tHello, you\ttânisi\t1\n007\tdog\tatim\n"),
-        ("a.csv", 'target,source,difficulty,id\r\ntânisi,"Hello, you",1.0,7.0\r\natim,dog,,007\r\n'),
+        ("a.tsv", "ID\tEnglish\tCree\tdifficulty\n7\tHello, you\ttânisi\t1.0\n007\tdog\tatim\n"),
+        ("a.csv", 'target,source,difficulty,id\r\ntânisi,"Hello, you",1,7.0\r\natim,dog,,007\r\n'),
     ],
 )
 def test_every_format_gives_the_same_entries(name, text):
