@@ -7,6 +7,7 @@ from sys import intern
 
 from fstgate.formats.catalog import Catalog, Entry, Key, Languages, NotLocaleFile
 from fstgate.formats.markup import ILLEGAL, Element, Markup, Piece, escape, written
+from fstgate.formats.saved import paired
 from fstgate.formats.tree import Node
 from fstgate.language.plurals import plurals_of
 from fstgate.messages.syntax import PROTECTED
@@ -128,13 +129,8 @@ def _unescaped(pieces: list[Piece]) -> list[Piece]:
     pieces[0] = pieces[0][0].lstrip(" \t\n"), None
     pieces[-1] = re.sub(r"(?<![\\ \t\n])[ \t\n]+\Z", "", pieces[-1][0]), None
     return [
-        (_paired(_SYNTAX.sub(meant, shown)) if raw is None else shown, raw) for shown, raw in pieces
+        (paired(_SYNTAX.sub(meant, shown)) if raw is None else shown, raw) for shown, raw in pieces
     ]
-
-
-def _paired(text: str) -> str:
-    """Two escapes may spell one character."""
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _escaped(text: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import ClassVar, NamedTuple, Protocol, Self, TypeVar
 
 from fstgate.errors import InputError
@@ -88,9 +88,13 @@ class Catalog(ABC):
     def reorder(self, places: Mapping[Key, Mapping[str, str]]) -> None:  # noqa: B027
         """Gives the items of some `lists` new places, for `render`. Items with none are dropped."""
 
-    def retired(self) -> Collection[Key]:
+    def retired(self) -> Container[Key]:
         """The keys of translations that the file keeps, but does not use."""
         return ()
+
+    def is_needed(self, group: Key) -> bool:
+        """Whether other strings break without this group, so that its source must stand in."""
+        return False
 
     def is_own_source(self, key: Key) -> bool:
         """Whether the key is made of the source and its context, so that it is never renamed."""

@@ -16,6 +16,11 @@ FORMATS = {
     ".xlf": "xliff",
     ".xliff": "xliff",
     ".xml": "android",
+    ".strings": "strings",
+    ".stringsdict": "stringsdict",
+    ".xcstrings": "xcstrings",
+    ".properties": "properties",
+    ".ftl": "fluent",
     ".yml": "yaml",
     ".yaml": "yaml",
     ".csv": "table",
@@ -53,6 +58,11 @@ def is_document(path: Path) -> bool:
 def target_endings(source: Path) -> tuple[str, ...]:
     """What a file's translation may end in, the usual ending first."""
     return _TRANSLATED_AS.get(source.suffix.lower(), (source.suffix,))
+
+
+def is_multilingual(path: Path) -> bool:
+    """Whether one file, and so one record, serves several target languages."""
+    return format_of(path) == "xcstrings"
 
 
 def read_catalog(path: Path, data: bytes, languages: Languages) -> Catalog:

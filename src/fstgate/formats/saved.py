@@ -39,3 +39,8 @@ def _as_declared(data: bytes, name: str, encoding: str) -> str:
         return data.decode("cp1252" if codecs.lookup(encoding).name == "iso8859-1" else encoding)
     except (LookupError, UnicodeError):
         raise InputError(f"{name} is not in {encoding}, as it says. Save it as UTF-8.") from None
+
+
+def paired(text: str) -> str:
+    """Two escapes may spell one character."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

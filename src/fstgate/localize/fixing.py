@@ -8,7 +8,7 @@ from fstgate.errors import InputError
 from fstgate.files.text import read_bytes
 from fstgate.files.write import write_atomic
 from fstgate.formats.catalog import Entry, Key, Languages
-from fstgate.formats.registry import is_document, read_catalog, read_document
+from fstgate.formats.registry import is_document, is_multilingual, read_catalog, read_document
 from fstgate.gate import Checked, Word
 from fstgate.language.pack import Pack
 from fstgate.localize import record
@@ -36,7 +36,7 @@ def in_own_script(repaired: Checked, plain: Checked, pack: Pack) -> Checked:
 
 def refuse_other_script(path: Path, languages: Languages) -> None:
     """Converting a target would make all of its text a person's, and end its updates."""
-    if languages.script:
+    if languages.script and not is_multilingual(path):
         record.rows(path.resolve(), languages.written_in)
 
 

@@ -176,7 +176,7 @@ class KeyedUpdate:
             if unit.group is not None and self._entry(unit, outcome) is None:
                 refused = all(answer.kind != "failed" for answer in outcome)
                 held[unit.group] = held.get(unit.group, False) or refused
-        filled = dict.fromkeys(held, False)
+        filled = {group: bool(group and self._source.is_needed(group)) for group in held}
         for key, row in self._rows.items() if held else ():
             entry = self._had.entry(key)
             group = self._units.get(key, entry).group

@@ -11,7 +11,7 @@ from fstgate.errors import InputError
 from fstgate.files.marks import is_local_only, mark_local_only
 from fstgate.files.text import read_bytes
 from fstgate.formats.catalog import Catalog, Languages, NotLocaleFile
-from fstgate.formats.registry import is_document, read_catalog, read_document
+from fstgate.formats.registry import is_document, is_multilingual, read_catalog, read_document
 from fstgate.llm import RunStopped
 from fstgate.localize import record
 from fstgate.localize.answers import KEY, NOT_SENT, Answer, Use, Wanted
@@ -52,7 +52,7 @@ class _File:
         self.local_only = is_local_only(source)
         self.source, self.target, self._languages = source, target, languages
         self._real = target.resolve()
-        self._written_in = languages.written_in
+        self._written_in = "" if is_multilingual(target) else languages.written_in
         self._in_place = target.exists() and source.samefile(target)
         with record.locked(self._real):
             self._read(self._state())

@@ -69,7 +69,7 @@ def expand(text: str, plurals: Sequence[str] = ()) -> list[str | Branch]:
     """The message as syntax and branches in turn, with the given plural categories."""
     most = 3 * MOST_BRANCHES
     with suppress(RecursionError):  # each choice in a row is one level deeper
-        parts = list(islice(_hoist(_parse(text), text, plurals, ()), most + 1))
+        parts = list(islice(_hoist(parse(text), text, plurals, ()), most + 1))
         if len(parts) <= most:
             return parts
     raise InputError(f"the ICU message has over {MOST_BRANCHES} branches; split it up")
@@ -78,7 +78,7 @@ def expand(text: str, plurals: Sequence[str] = ()) -> list[str | Branch]:
 def category_problems(text: str, plurals: Sequence[str]) -> list[str]:
     """Whether a message parses, and has the plural categories that its language needs."""
     try:
-        choices = list(_choices(_parse(text)))
+        choices = list(_choices(parse(text)))
     except InputError as error:
         return [str(error)]
     problems = []
@@ -120,7 +120,7 @@ def paired_branches(source: str, target: str) -> Iterator[tuple[list[Branch], Br
             yield sorted(fitting, key=lambda each: -len(made.intersection(each.choices))), branch
 
 
-def _parse(text: str) -> list[Node]:
+def parse(text: str) -> list[Node]:
     from pyicumessageformat import Parser
 
     # Angular, which names its choices VAR_SELECT, asks for no `other` in them.
@@ -145,7 +145,7 @@ def _selectors(text: str) -> set[str]:
     """What every language must keep of a message's choices."""
     return {
         f"{{{_opening(node)} {selector}}}"
-        for node in _choices(_parse(text))
+        for node in _choices(parse(text))
         for selector in node["options"]
         if node["type"] == "select" or selector not in CATEGORIES[:-1]
     }
