@@ -100,7 +100,7 @@ def run() -> Iterator[Result | str]:
     gate = taught.project.gate
     unknown = [one.text for one in plain.check_each(words[::20], suggest=False) if one.rejected]
     for one in [one for word in unknown[:200] for one in likely_models(gate, [word], 1)]:
-        gate.morphology.stems.vouch("", one.lemma, Said(one.lemma, one.like, "glossary"))
+        gate.morphology.stems.vouch(one.lemma, Said(one.lemma, one.like, "glossary"))
     ours, theirs = best_times(
         lambda: list(taught.check_each(words, suggest=False)),
         lambda: list(plain.check_each(words, suggest=False)),

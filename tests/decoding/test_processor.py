@@ -6,7 +6,9 @@ import pytest
 from fstgate import InputError, SetupError, Translator
 from fstgate.gate.vouched import NAME
 from fstgate.messages import structure_problems
+from tests import needs
 from tests.needs import ROOT
+from tests.review.conftest import Speaker
 
 KINDS = ["byte-level", "sentencepiece", "byte fallback", "bytes"]
 SOURCE = "Ask Mary’s friend John to pay $5 or 50% to ⟦0⟧, <b>{name}</b> & %s at www.example.org."
@@ -180,3 +182,14 @@ def test_letters_that_a_tokenizer_lacks_are_reported(constraints, decoding, toke
 def test_the_example_in_the_manual_runs(decoding, tokenizers):
     page = (ROOT / "docs/decoding.md").read_text(encoding="utf-8")
     exec(re.findall(r"(?s)```python\n(.*?)```", page)[0], {})
+
+
+def test_stems_and_a_second_analyzer_can_be_written(cree, altlab, decoding, tokenizers, can_write):
+    translator = cree(analyzer=[altlab["analyzer"], needs.crk("crk-2026-analyzer.foma")])
+    tokenizer, speaker = tokenizers["bytes"], Speaker(translator)
+    constraint = decoding.Constraint(translator, tokenizer)
+    texts = ["sâkinêw", "ê-kî-zorbâyân", "atoskêwina"]
+    assert [can_write(constraint, tokenizer, text) for text in texts] == [True, False, True]
+    speaker.word("zorbâw", like="nipâw")
+    speaker.word("atoskêwin", "reject", like="atoskêwin")
+    assert [can_write(constraint, tokenizer, text) for text in texts] == [True, True, False]

@@ -11,7 +11,7 @@ from fstgate import Translator
 from fstgate.errors import InputError
 from fstgate.files.text import sha256
 from fstgate.packs import deb as debs
-from fstgate.packs.catalog import BUILT_IN, find_pack, installed
+from fstgate.packs.catalog import BUILT_IN, added_analyzer, find_pack, installed
 from tests import needs
 from tests.packs.parts import INDEX, apertium, build_deb, publish, repack
 
@@ -51,22 +51,27 @@ def test_a_package_is_found_through_the_index(run, mirror, tmp_path, home, compr
     }
 
 
-def test_todays_cree_build_replaces_the_pinned_one_and_back(run, mirror, tmp_path, home, altlab):
+def test_todays_cree_build_joins_the_pinned_one(run, mirror, tmp_path, home, altlab):
     pinned = ("pack", "install", "crk", "--from", altlab["analyzer"].parent)
+    today = ("pack", "install", "crk", "--build", "giellalt", "--mirror", mirror.url)
+    both = ("check", "--no-gaps", "namôya sâkinêw")  # each lacks one of these
+    newer = {"analyzer": needs.crk("crk-2026-analyzer.foma")}
     run(*pinned)
-    for version, files in (("0.1", STARTER), (NIGHTLY, altlab)):
+    for version, files in (("0.1", STARTER), (NIGHTLY, newer)):
+        run(*both, status=1)
         publish(mirror.root, giella_crk(tmp_path, files, version))
-        done = run("pack", "install", "crk", "--build", "giellalt", "--mirror", mirror.url)
-        assert "AGPL-3.0" in done.out
-        for role, path in files.items():
-            resource = installed(find_pack("crk"), role)
-            assert (resource.version, sha256(resource.path)) == (version, sha256(path))
-        assert len(list(home.glob("packs/crk/*.hfstol"))) == 2
+        assert "AGPL-3.0" in run(*today).out
+        added = added_analyzer(find_pack("crk"))
+        assert (added.version, sha256(added.path)) == (version, sha256(files["analyzer"]))
+        assert len(list(home.glob("packs/crk/*.hfstol"))) == 3
+    run(*both)
     assert run("check", "--fix", "asic").out == "asici\n"
+    assert NIGHTLY in run("pack", "info", "crk").out
+    run("pack", "remove", "crk")
+    run(*today)
+    run(*both, status=1)
     run(*pinned)
-    assert {path.name for path in home.glob("packs/crk/*.hfstol")} == {
-        path.name for path in altlab.values()
-    }
+    run(*both)
 
 
 def test_generation_works_whether_lemmas_have_y_or_y_acute(run, tmp_path):

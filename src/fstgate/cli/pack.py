@@ -148,7 +148,7 @@ def _show(key: str, value: object) -> None:
 def _install(arguments: argparse.Namespace) -> None:
     from fstgate.cli.output import say
     from fstgate.packs.builds import on_system
-    from fstgate.packs.catalog import blank_pack, installed, look_for_pack
+    from fstgate.packs.catalog import added_analyzer, blank_pack, installed, look_for_pack
     from fstgate.packs.install import Origin, install
 
     pack = look_for_pack(arguments.code) or blank_pack(arguments.code)
@@ -167,7 +167,10 @@ def _install(arguments: argparse.Namespace) -> None:
         resources = install(pack, origin, progress)
     for resource in resources:
         _announce("Installed", resource)
-        if (used := installed(pack, resource.role)) and used.path != resource.path:
+        used = installed(pack, resource.role)
+        if used and resource == added_analyzer(pack):
+            say(f"It is used beside {used.name}: a word passes if either accepts it.")
+        elif used and used.path != resource.path:
             say(f"note: pack.toml names {used.path}, which stays the {resource.role} in use.")
 
 

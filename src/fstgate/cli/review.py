@@ -39,10 +39,10 @@ actions:
   undo DECISION...         Take decisions back, by their numbers in the history
   export FILE              A spreadsheet (.xlsx, .csv), or the approved sentences (.tmx, .jsonl)
   import FILE              Take the decisions in a filled-in spreadsheet, or the reviews of 0.1.0
-  gaps FILE                Approved words that the analyzer lacks (.tsv, .csv, .xlsx)"""
+  gaps FILE                Approved words that the analyzer lacks (.tsv, .csv, .xlsx, .lexc)"""
 _LOCAL_ONLY = "# This holds local_only text. Do not pass it on unless its owners agree."
 _LISTS = ("words", "list", "sentences", "conflicts", "terms", "history")
-_FOR_STEMS = ("approve", "reject", "replace")
+_FOR_STEMS = ("approve", "reject", "replace", "term")
 _TAKES = {
     **dict.fromkeys(_LISTS, ""),
     **dict.fromkeys(("approve", "reject", "name", "undo", "like"), "..."),
@@ -311,7 +311,7 @@ def _propose(
         targets = arguments.values[1:]
         how: TermAction = "name" if arguments.name else "reject" if arguments.free else "approve"
         topic = queue.standing.terms.topic(value, name=arguments.name or targets == [value])
-        return reviewer.term(value, how, seen(topic), targets, note=note)
+        return reviewer.term(value, how, seen(topic), targets, note=note, like=arguments.like)
     if not value.isdecimal():
         if action in ("edit", "undo"):
             raise InputError(f"`fstgate review {action}` takes a number, not {value!r}.")
@@ -350,7 +350,7 @@ def _save(queue: "Queue", proposals: Sequence["Decision"], *, as_json: bool) -> 
 
 def _export(queue: "Queue", arguments: argparse.Namespace, path: Path) -> None:
     from fstgate.cli.output import say
-    from fstgate.review import exports, sheets
+    from fstgate.review import exports, gaps, sheets
     from fstgate.review.outputs import hand_out
 
     local_only, spent = queue.facts.local_only, False
@@ -358,9 +358,12 @@ def _export(queue: "Queue", arguments: argparse.Namespace, path: Path) -> None:
         data, count = exports.tmx(queue)
         spent = path.is_file() and exports.is_own_tmx(path, queue)
         what = f"{count:,} of {len(queue.standing.approvals()):,} approved sentences"
+    elif arguments.action == "gaps" and path.suffix.lower() == ".lexc":
+        data, count = gaps.lexc(queue, _LOCAL_ONLY.lstrip("# ") * local_only)
+        what = f"{count:,} words"
     else:
         if arguments.action == "gaps":
-            sheet = exports.gap_report(queue)
+            sheet = gaps.report(queue)
         else:
             state = None if arguments.state == "all" else arguments.state
             items = queue.items(state, arguments.search)

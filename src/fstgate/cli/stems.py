@@ -42,7 +42,8 @@ def tell_reach(queue: "Queue", saved: Sequence["Decision"]) -> None:
     from fstgate.review.stems import examples
 
     for one in saved:
-        if one.like and (shown := examples(queue.gate.morphology, one.subject, one.like)):
+        is_stem = one.like and one.kind == "word"
+        if is_stem and (shown := examples(queue.gate.morphology, one.subject, one.like)):
             say(f"That covers such forms as {_forms(shown)}. If any is wrong, undo it.")
 
 

@@ -40,10 +40,12 @@ class _Language:
     def __init__(self, gate: Gate, tokens: Tokens, say: Say) -> None:
         self.say, self.tokens = say, tokens
         self.price = price = cache(lambda character: tokens.price(character.encode()))
-        self.walker = words.walker(gate, price)
+        self.walkers = words.walkers(gate, price)
+        ruled_out = say.ruled_out | words.ruled_out_forms(gate)
+        vouched = (say.vouched | words.stem_forms(gate)) - ruled_out
         starts: list[Node] = [
-            Without(self.walker.start, Listed(say.ruled_out, price), price),
-            Listed(words.vouched_words(gate, say.vouched - say.ruled_out), price),
+            *(Without(one.start, Listed(ruled_out, price), price) for one in self.walkers),
+            Listed(words.vouched_words(gate, vouched), price),
         ]
         cheapest = min(start.cost for start in starts)
         if cheapest == math.inf:
@@ -64,7 +66,7 @@ class Constraint:
         self._gate: Gate = translator if isinstance(translator, Gate) else translator.project.gate
         self._end = tokenizer.eos_token_id
         self._language = _Language(self._gate, Tokens(tokenizer), Say.of(self._gate))
-        letters = set("".join(words.transducer_of(self._gate).alphabet))
+        letters = {c for one in words.transducers_of(self._gate) for c in "".join(one.alphabet)}
         if lacking := [c for c in letters if c.isalpha() and self._language.price(c) == math.inf]:
             log.warning(
                 "This model's tokenizer cannot write %s, so words with such a letter are left out.",
@@ -94,7 +96,7 @@ class Constraint:
         if ends is None or ends == []:
             raise SetupError("The tokenizer has no token that ends a text. Pass `eos_token_id`.")
         language, say = self._language, Say.of(self._gate)
-        if say != language.say or len(language.walker) > _MOST_POSITIONS:
+        if say != language.say or sum(map(len, language.walkers)) > _MOST_POSITIONS:
             self._language = language = _Language(self._gate, language.tokens, say)
         texts = [
             _Text(language, self._by_kind(words.from_source(self._gate, source, own)))

@@ -12,7 +12,7 @@ import transformers
 
 from fstgate.checks import Checker, Text
 from fstgate.decoding.constraint import Constraint
-from fstgate.decoding.words import Say, transducer_of
+from fstgate.decoding.words import Say, transducers_of
 from fstgate.errors import SetupError
 from fstgate.gate import Checked, Gate
 from fstgate.llm import Meter, Reply, Request, TooLong, Usage
@@ -42,7 +42,7 @@ class LocalModel:
         self.name = f"hf:{self._location}"
         self.constrained = constrained
         self._gate = gate
-        self._analyzer = transducer_of(gate).sha256 if constrained else ""
+        self._analyzer = " ".join(one.sha256 for one in transducers_of(gate)) if constrained else ""
         if not self._location:
             raise SetupError("Name a model after hf:, as in hf:./my-model or hf:OWNER/NAME.")
         if (folder := Path(self._location).expanduser()).is_dir():

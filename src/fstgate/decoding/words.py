@@ -11,6 +11,7 @@ from fstgate.errors import SetupError
 from fstgate.fst import Transducer
 from fstgate.fst.walk import Walker
 from fstgate.gate import Gate
+from fstgate.language.stems import Said
 from fstgate.language.tokens import NUMBER
 from fstgate.messages.syntax import ADDRESS, PROTECTED
 from fstgate.pipeline.references import copyable
@@ -25,11 +26,14 @@ class Say:
 
     vouched: frozenset[str]
     ruled_out: frozenset[str]
+    stems: frozenset[Said]
 
     @classmethod
     def of(cls, gate: Gate) -> "Say":
         vouched = gate.vouched
-        return cls(vouched.keys(), frozenset(vouched.replacements))
+        return cls(
+            vouched.keys(), frozenset(vouched.replacements), frozenset(gate.morphology.stems.all)
+        )
 
     @property
     def digest(self) -> str:
@@ -38,7 +42,9 @@ class Say:
 
 @lru_cache(maxsize=1)
 def _digest(say: Say) -> str:
-    return hashlib.sha256(repr((sorted(say.vouched), sorted(say.ruled_out))).encode()).hexdigest()
+    return hashlib.sha256(
+        repr((sorted(say.vouched), sorted(say.ruled_out), sorted(say.stems))).encode()
+    ).hexdigest()
 
 
 class Listed:
@@ -94,30 +100,40 @@ class Capitalised:
         self.cost = min((price(c) + n.cost for c, n in self.moves.items()), default=math.inf)
 
 
-def transducer_of(gate: Gate) -> Transducer:
-    analyzer = gate.morphology.analyzer
-    if not isinstance(analyzer, Transducer):
+def transducers_of(gate: Gate) -> list[Transducer]:
+    if not (analyzers := gate.morphology.known.automata):
         raise SetupError(
             "Constrained decoding walks a finite-state analyzer, and this project checks words in "
             "another way. Name an analyzer file with --analyzer, or decode without the constraint."
         )
-    return analyzer
+    return analyzers
 
 
-def walker(gate: Gate, price: Price) -> Walker:
-    """Walks those words of the analyzer that the gate's tokenizer would leave in one piece."""
+def walkers(gate: Gate, price: Price) -> list[Walker]:
+    """Each walks those words of an analyzer that the gate's tokenizer would leave in one piece."""
     tokens, standard = gate.tokenizer.tokens, gate.pack.orthography.standard
 
     def word_price(character: str) -> float:
         inside = character == " " or tokens(f"a{character}a") == [f"a{character}a"]
         return price(character) if inside and standard(character) == character else math.inf
 
-    return Walker(
-        transducer_of(gate),
-        word_price,
-        joins=lambda character: not tokens(character),
-        stubs=gate.pack.tagset.stubs,
-    )
+    return [
+        Walker(one, word_price, lambda character: not tokens(character), gate.pack.tagset.stubs)
+        for one in transducers_of(gate)
+    ]
+
+
+def stem_forms(gate: Gate) -> set[str]:
+    """The forms of people's stems, bare and after the commonest prefixes."""
+    stems, prefixes = gate.morphology.stems, gate.pack.stems.prefixes
+    return {form for _, stem in stems.passing for _, form in stem.paradigm(prefixes)}
+
+
+def ruled_out_forms(gate: Gate) -> set[str]:
+    """The same for the stems that are rejected or replaced, less those that pass all the same."""
+    stems, prefixes = gate.morphology.stems, gate.pack.stems.prefixes
+    forms = {form for _, stem in stems.ruled_out for _, form in stem.paradigm(prefixes)}
+    return forms.difference(passing(gate, forms))
 
 
 def variants(gate: Gate) -> dict[str, list[str]]:

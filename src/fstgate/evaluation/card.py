@@ -202,6 +202,11 @@ class Card:
     report: str | None = None
 
     @property
+    def analyzer_hashes(self) -> frozenset[str]:
+        """Acceptance rates compare only where these are equal."""
+        return frozenset(one.sha256 for one in self.method.resources if one.role == "analyzer")
+
+    @property
     def analyzer(self) -> ResourceRecord | None:
         return next((one for one in self.method.resources if one.role == "analyzer"), None)
 

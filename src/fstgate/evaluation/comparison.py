@@ -43,7 +43,7 @@ def compare(a: Card, b: Card) -> Comparison:
         for name, card in (("A", a), ("B", b))
         if card.run.stopped
     ]
-    same_analyzer = bool(a.analyzer and b.analyzer and a.analyzer.sha256 == b.analyzer.sha256)
+    same_analyzer = bool(a.analyzer and a.analyzer_hashes == b.analyzer_hashes)
     if (a.analyzer or b.analyzer) and not same_analyzer:
         notes.append("Acceptance is not compared, as the runs did not use the same analyzer.")
     first, second = _metrics(left, same_analyzer), _metrics(right, same_analyzer)

@@ -47,7 +47,7 @@ class Board:
 
     @property
     def notes(self) -> list[str]:
-        analyzers = {one.card.analyzer.sha256 for one in self.standings if one.card.analyzer}
+        analyzers = {one.card.analyzer_hashes for one in self.standings if one.card.analyzer}
         if len(analyzers) > 1:
             return [
                 "These runs used different analyzers, so their acceptance rates do not compare."

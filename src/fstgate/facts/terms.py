@@ -1,11 +1,15 @@
 """What the decisions on terms come to. The glossary is kept in step with them."""
 
 from collections import Counter
+from contextlib import suppress
 
+from fstgate.errors import InputError
 from fstgate.facts.decisions import Decision, Decisions, Topic
 from fstgate.gate import Gate
+from fstgate.gate.listed import inflecting
 from fstgate.gate.vouched import APPROVED, NAME
 from fstgate.language.orthography import nfc
+from fstgate.language.stems import Said
 from fstgate.language.tokens import is_word
 from fstgate.retrieval.capitals import same_source
 from fstgate.retrieval.entry import Entry
@@ -51,11 +55,21 @@ class DecidedTerms:
         (self.disputed.add if rivals else self.disputed.discard)(topic)
         term = _term(rivals or last)
         self._glossary.decide(topic.subject, term)
+        self._gate.morphology.stems.vouch(
+            topic, self._stem(last[0]) if last and not rivals else None
+        )
         before = self._vouching.pop(topic, set())
         after = self._vouching[topic] = self._words(term) if term and not rivals else set()
         self._origins.subtract(before)
         self._origins.update(after)
         return {key for key, _ in before ^ after}
+
+    def _stem(self, term: Decision) -> Said | None:
+        """Another analyzer may lack the model. Then only the form that was decided passes."""
+        with suppress(InputError):
+            if term.like:
+                return inflecting(self._gate, term.subject, term.text, term.like, APPROVED)
+        return None
 
     def _words(self, term: Term) -> set[tuple[str, str]]:
         """A name passes only as a whole, or Bank of Canada would let every `of` through."""

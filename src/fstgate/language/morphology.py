@@ -138,8 +138,9 @@ class Morphology:
         if len(analysis) > LONGEST_WORD or self.generator is None:
             return []
         before, lemma, tags = self.known.split(nfc(analysis))
-        # The generator serves the first analyzer, and any other must spell its own words.
-        forms = self._generated(analysis) or self._read_back(analysis, self.known.automata[1:])
+        # A generator has the lemmas of only one of several analyzers.
+        several = len(self.known.automata) > 1
+        forms = self.known_forms(analysis) if several else self._generated(analysis)
         return forms or self._of_stems(before, self.pack.orthography.key(lemma), tags)
 
     def known_forms(self, analysis: str) -> list[str]:

@@ -1,6 +1,6 @@
 """The stems that people have spoken of, as one more validator beside the analyzer."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -55,7 +55,7 @@ class Stems:
 
     def __init__(self, known: KnownLemmas) -> None:
         self._known = known
-        self._listed: dict[tuple[str, str], Said] = {}
+        self._listed: dict[Hashable, Said] = {}
         self._reviewed: dict[str, Said | None] = {}
         self._stems: dict[tuple[str, str], Stem] = {}
 
@@ -64,15 +64,13 @@ class Stems:
             self._stems[lemma, like] = Stem(self._known, lemma, like)
         return self._stems[lemma, like]
 
-    def vouch(self, owner: str, lemma: str, said: Said | None) -> bool:
-        """Sets what a glossary or a term says of a lemma. Gives whether anything changed."""
-        if self._listed.get((owner, lemma)) == said:
-            return False
+    def vouch(self, owner: Hashable, said: Said | None) -> None:
+        """Sets the stem that a glossary entry or a term has, in the place of any that it had."""
+        old = self._listed.pop(owner, None)
         if said:
-            self._listed[owner, lemma] = said
-        else:
-            del self._listed[owner, lemma]
-        return self._changed()
+            self._listed[owner] = said
+        if said or old:
+            self._changed()
 
     def review(self, lemma: str, said: Said | None, *, ruled_out: bool) -> bool:
         """Sets what reviewers say, which overrules the rest. Gives whether any stem changed."""
@@ -81,22 +79,23 @@ class Stems:
             self._reviewed[lemma] = said
         else:
             self._reviewed.pop(lemma, None)
-        return self._said_of(lemma) != before and self._changed()
+        if changed := self._said_of(lemma) != before:
+            self._changed()
+        return changed
 
     def _said_of(self, lemma: str) -> list[Said]:
         if lemma in self._reviewed:
             return list(filter(None, [self._reviewed[lemma]]))
         return [one for one in self._listed.values() if one.lemma == lemma]
 
-    def _changed(self) -> bool:
+    def _changed(self) -> None:
         for name in ("all", "_passing", "_ruled_out"):
             vars(self).pop(name, None)
-        return True
 
     @cached_property
     def all(self) -> tuple[Said, ...]:
         listed = (one for one in self._listed.values() if one.lemma not in self._reviewed)
-        return (*filter(None, self._reviewed.values()), *listed)
+        return tuple(dict.fromkeys((*filter(None, self._reviewed.values()), *listed)))
 
     @cached_property
     def _passing(self) -> _Index:

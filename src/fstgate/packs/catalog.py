@@ -11,7 +11,7 @@ from fstgate.language.codes import codes_of, is_code, name_of
 from fstgate.language.pack import Pack, Resource
 from fstgate.language.pack_file import read_pack
 from fstgate.packs.builds import on_system
-from fstgate.packs.record import read_record
+from fstgate.packs.record import ADDED, read_record
 
 log = logging.getLogger("fstgate")
 
@@ -120,6 +120,12 @@ def installed(pack: Pack, role: str) -> Resource | None:
     if named and (not named.url or own_resource(pack, "analyzer") or _copied(pack, "analyzer")):
         return fetched.get(role) or _copied(pack, role)
     return fetched.get(role) or on_system(pack).get(role)
+
+
+def added_analyzer(pack: Pack) -> Resource | None:
+    """The build that `pack install` put beside the pinned analyzer."""
+    added = read_record(install_folder(pack)).resources.get(ADDED)
+    return added if added and added.path.is_file() else None
 
 
 def own_resource(pack: Pack, role: str) -> Resource | None:

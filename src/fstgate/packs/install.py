@@ -10,11 +10,11 @@ from fstgate.files.write import write_atomic
 from fstgate.language.pack import Build, Pack, Resource
 from fstgate.language.validators import open_generator, open_validator
 from fstgate.packs.builds import build_of, every_build, providers
-from fstgate.packs.catalog import install_folder
+from fstgate.packs.catalog import install_folder, installed
 from fstgate.packs.download import LARGEST_DOWNLOAD, Progress
 from fstgate.packs.fetch import Fetcher, Files
 from fstgate.packs.new import adopt
-from fstgate.packs.record import read_record, safe_name, write_record
+from fstgate.packs.record import ADDED, read_record, safe_name, write_record
 
 
 @dataclass(frozen=True)
@@ -38,10 +38,19 @@ def install(pack: Pack, origin: Origin, progress: Progress) -> list[Resource]:
             except AnalyzerError as error:
                 problem = str(error).replace(str(files[role].path), files[role].name)
                 raise AnalyzerError(f"{problem} Nothing was installed.") from None
+        # Each lacks words that the other has, so a build joins the pinned analyzer.
+        is_build = origin.build or origin.package or any(one.version for one in files.values())
+        if is_build and _is_pinned(pack, installed(pack, "analyzer")):
+            files = {ADDED: files["analyzer"]}
         done = _put(pack, files)
     if not (pack.folder / "pack.toml").exists():
         adopt(pack, done["analyzer"].path, _chosen_build(pack, origin))
     return list(done.values())
+
+
+def _is_pinned(pack: Pack, analyzer: Resource | None) -> bool:
+    pinned = pack.resources.get("analyzer")
+    return bool(pinned and pinned.url and analyzer and analyzer.sha256 == pinned.sha256)
 
 
 def _fetch(fetcher: Fetcher, origin: Origin) -> Files:
@@ -98,6 +107,9 @@ def _put(pack: Pack, files: Files) -> Files:
     # The old generator would not fit a new analyzer.
     dropped = ("generator",) if "analyzer" in done else ()
     now = {role: one for role, one in old.resources.items() if role not in dropped} | done
+    former = old.resources.get("analyzer")
+    if former and former.version and _is_pinned(pack, done.get("analyzer")):
+        now[ADDED] = former
     write_record(folder, replace(old, resources=now))
     in_use = {one.path for one in now.values()}
     in_use |= {pack.folder / one.path for one in pack.resources.values() if not one.url}

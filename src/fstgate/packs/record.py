@@ -15,6 +15,8 @@ from fstgate.language.pack import Resource
 FILE_NAME = "installed.json"
 PACK_FILES = ("gaps.tsv", "gloss.toml", "inflection.toml", "pack.toml")
 FORMAT = 1
+ADDED = "added analyzer"
+"""Stands among the roles for a build that is used beside the pack's pinned analyzer."""
 _TERMS = ("name", "licence", "credit", "url", "sha256", "version")
 
 
@@ -36,7 +38,7 @@ def read_record(folder: Path) -> Record:
             raise SetupError(f"{path} is from a newer fstgate. Upgrade fstgate.")
         resources = {
             role: Resource(
-                role,
+                "analyzer" if role == ADDED else role,
                 folder / _plain(one["file"]),
                 local_only=one["local_only"] is True,
                 **{term: str(one[term]) for term in _TERMS},

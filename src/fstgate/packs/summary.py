@@ -6,11 +6,14 @@ from fstgate.files.text import sha256
 from fstgate.language.pack import Pack, Resource
 from fstgate.language.pack_file import ROLES
 from fstgate.language.plurals import plurals_of
-from fstgate.packs.catalog import install_folder, installed, starter
+from fstgate.packs.catalog import added_analyzer, install_folder, installed, starter
+from fstgate.packs.record import ADDED
 
 
 def summary(pack: Pack) -> dict[str, Any]:
     present = {role: one for role in ROLES if (one := installed(pack, role))}
+    if added := added_analyzer(pack):
+        present[ADDED] = added
     return {
         "code": pack.code,
         "name": pack.name,

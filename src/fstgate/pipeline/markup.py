@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice, permutations
 
-from fstgate.fst import Transducer
 from fstgate.gate import Gate
 from fstgate.language.orthography import LONGEST_WORD, cased_like, nfc
 
@@ -69,9 +68,10 @@ class Markup:
     @cached_property
     def _tags(self) -> dict[str, str]:
         """The grammar's tags, by their names in lower case and without the plus sign."""
-        generator, analyzer = self._morphology.generator, self._morphology.analyzer
-        written = analyzer.output_symbols if isinstance(analyzer, Transducer) else ()
-        symbols = sorted(generator.alphabet if generator else written)
+        generator, analyzers = self._morphology.generator, self._morphology.known.automata
+        written = {symbol for one in analyzers for symbol in one.output_symbols}
+        only = generator and len(analyzers) < 2
+        symbols = sorted(generator.alphabet if generator and only else written)
         return {tag.strip("+").lower(): tag for tag in symbols if "+" in tag and tag.strip("+")}
 
     def _tag(self, part: str) -> str:

@@ -59,12 +59,13 @@ def _resources(project: Project) -> Iterator[Finding]:
         offered = "generator" in project.pack.resources
         remedy = f"Run {install}, or pass --generator." if offered else "Pass --generator FILE."
         yield Finding("missing", "generator", f"The model cannot be helped to inflect. {remedy}")
+    kinds = iter([one.kind for one in morphology.known.automata] or [morphology.analyzer.kind])
     for resource in project.resources.all():
+        kind = f"{next(kinds)}; " if resource.role == "analyzer" else ""
         known = identified(resource, project.pack)
         if resource.sha256 and resource.sha256 != known.sha256:
             yield Finding("broken", resource.role, f"{resource.path} has changed. Run {install}.")
         else:
-            kind = f"{morphology.analyzer.kind}; " if resource.role == "analyzer" else ""
             terms = f"{kind}licence: {known.licence or 'unknown'}"
             yield Finding("ok", resource.role, f"{resource.path} ({terms})")
 

@@ -151,7 +151,7 @@ class Drafters:
 
     @property
     def _starter_stands_in(self) -> bool:
-        return self._resources.on_starter and self._settings.analyzer is None
+        return self._resources.on_starter and not self._settings.analyzer
 
     @cached_property
     def _inflection(self) -> Inflection:

@@ -12,6 +12,7 @@ from fstgate.gate.vouched import GAP
 from fstgate.language.morphology import Morphology
 from fstgate.language.source import SourceLanguage
 from fstgate.language.validators import NoValidator, Validator, open_generator, open_validator
+from fstgate.language.validators.several import AnyOf
 from fstgate.packs.catalog import find_pack
 from fstgate.project.resources import choose_resources, outside_analyzer
 from fstgate.project.settings import Settings
@@ -69,7 +70,9 @@ class Project:
             program = Program(resources.command, self.pack.tagset.errors)
             self._closing.callback(program.close)
             return program
-        return open_validator(resources.analyzer.path, self.pack)
+        files = (resources.analyzer, *resources.more_analyzers)
+        analyzers = [open_validator(one.path, self.pack) for one in files]
+        return AnyOf(analyzers) if len(analyzers) > 1 else analyzers[0]
 
     def _generator(self, analyzer: Validator) -> Callable[[], fst.Transducer] | None:
         resource, named = self.resources.generator, self.settings.generator

@@ -10,7 +10,7 @@ from fstgate.files.marks import is_local_only
 from fstgate.files.text import sha256
 from fstgate.language.pack import Pack, Resource
 from fstgate.language.validators.command import command_of, data_file
-from fstgate.packs.catalog import installed, starter
+from fstgate.packs.catalog import added_analyzer, installed, starter
 from fstgate.project.config import NONE, STARTER
 from fstgate.project.settings import Settings
 from fstgate.project.values import FileSetting
@@ -29,9 +29,11 @@ class Resources:
     on_starter: bool
     command: tuple[str, ...] = ()
     """What to run, where the analyzer is a program."""
+    more_analyzers: tuple[Resource, ...] = ()
+    """A word also passes if one of these accepts it."""
 
     def all(self) -> list[Resource]:
-        automata = filter(None, (self.analyzer, self.generator))
+        automata = filter(None, (self.analyzer, *self.more_analyzers, self.generator))
         return [*automata, *self.glossaries, *self.dictionaries, *self.memories]
 
 
@@ -43,9 +45,10 @@ def choose_resources(settings: Settings, pack: Pack) -> Resources:
         return tuple(map(_marked, chosen))
 
     analyzer, command = _analyzer(settings, pack)
-    on_starter = analyzer is not None and analyzer == starter(pack, "analyzer")
+    more = _more_analyzers(settings, pack, analyzer)
+    is_starter = analyzer is not None and analyzer == starter(pack, "analyzer")
     generator = _automaton(pack, "generator", settings.generator) if analyzer else None
-    if on_starter and settings.generator is None:
+    if is_starter and settings.generator is None:
         generator = starter(pack, "generator")
     if generator and not generator.path.is_file():
         raise SetupError(f"{generator.path}: the generator file is not there.")
@@ -55,8 +58,9 @@ def choose_resources(settings: Settings, pack: Pack) -> Resources:
         listed("glossary", settings.glossary),
         listed("dictionary", settings.dictionary),
         listed("memory", settings.memory),
-        on_starter,
+        is_starter and not more,
         command,
+        tuple(map(_marked, more)),
     )
 
 
@@ -74,15 +78,26 @@ def _analyzer(settings: Settings, pack: Pack) -> tuple[Resource | None, tuple[st
         # A card records the hash of a file: the automaton that the command names, or the program.
         path = next(filter(None, map(data_file, command[1:])), Path(command[0]))
         return Resource("analyzer", path, shlex.join(Path(part).name for part in command)), command
-    if settings.analyzer and settings.analyzer.path == NONE:
+    if any(one.path == NONE for one in settings.analyzer):
+        if any(one.path != NONE for one in settings.analyzer):
+            raise SetupError("The analyzer `none` turns word checks off, so it must stand alone.")
         return None, ()
-    analyzer = _automaton(pack, "analyzer", settings.analyzer) or starter(pack, "analyzer")
+    first = next(iter(settings.analyzer), None)
+    analyzer = _automaton(pack, "analyzer", first) or starter(pack, "analyzer")
     if analyzer is None and (settings.analyzer or "analyzer" in pack.resources or pack.builds):
         raise SetupError(
             f"No {pack.name} analyzer. Run `fstgate pack install {pack.code}` or pass --analyzer "
             "FILE. With `--analyzer none`, words are not checked."
         )
     return analyzer, ()
+
+
+def _more_analyzers(settings: Settings, pack: Pack, first: Resource | None) -> list[Resource]:
+    if first is None or outside_analyzer(settings):
+        return []
+    named = [_automaton(pack, "analyzer", one) for one in settings.analyzer[1:]]
+    others = named if settings.analyzer else [added_analyzer(pack)]
+    return list({one.path: one for one in others if one and one.path != first.path}.values())
 
 
 def _automaton(pack: Pack, role: str, given: FileSetting | None) -> Resource | None:

@@ -40,8 +40,9 @@ class Settings:
         about="Target language: a pack's code, or its folder")
     source_lang: str | None = _language(None, text, '"en"',
         about="Source language, where it is not the pack's")
-    analyzer: FileSetting | None = _language(None, file, '"analyzer.hfstol"',
-        about="Analyzer file, `starter` or `none`, in place of the installed one")
+    analyzer: tuple[FileSetting, ...] = _language((), files, '"analyzer.hfstol"',
+        about="Analyzer file, `starter` or `none`, in place of the installed one. "
+        "With several, a word passes if any accepts it")
     generator: FileSetting | None = _language(None, file, '"generator.hfstol"',
         about="Generator file, in place of the installed one")
     fst_analyzer: str | None = _language(None, text,
@@ -139,7 +140,7 @@ class Options(TypedDict, total=False):
 
     lang: str | os.PathLike[str] | None
     source_lang: str | None
-    analyzer: FileOption | None
+    analyzer: FileOption | Sequence[FileOption] | None
     generator: FileOption | None
     fst_analyzer: str | None
     glossary: FileOption | Sequence[FileOption] | None

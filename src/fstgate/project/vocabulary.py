@@ -4,7 +4,9 @@ import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from fstgate.errors import InputError
 from fstgate.gate import Gate
+from fstgate.gate.listed import inflecting
 from fstgate.gate.vouched import NAME
 from fstgate.language.pack import Resource
 from fstgate.language.tokens import is_word
@@ -42,6 +44,8 @@ def load_lexicon(resources: Resources, gate: Gate, *, blind: bool) -> Lexicon:
     memory = Memory(standardised(read_all(resources.memories, gate), gate), gate.source)
     vouch(gate, glossary.entries, "glossary", names=True)
     vouch(gate, dictionary.entries, "dictionary")
+    inflect(gate, glossary.entries, "glossary")
+    inflect(gate, dictionary.entries, "dictionary")
     if not blind:  # the memory may hold the very references that the run is scored against
         vouch(gate, without_notes(memory.entries, gate), "memory")
     return Lexicon(glossary, dictionary, memory)
@@ -86,6 +90,16 @@ def vouch(gate: Gate, entries: Iterable[Entry], origin: str, *, names: bool = Fa
     gate.vouched.add(words, origin)
     if names:
         gate.vouched.add(kept, NAME)
+
+
+def inflect(gate: Gate, entries: Iterable[Entry], origin: str) -> None:
+    for entry in (one for one in entries if one.like):
+        try:
+            said = inflecting(gate, entry.source, entry.target, entry.like, origin)
+        except InputError as error:
+            log.warning("%s: %s Only the form that is written passes.", entry.place, error)
+        else:
+            gate.morphology.stems.vouch(entry, said)
 
 
 def _vouchable(entries: Sequence[Entry], gate: Gate) -> tuple[set[str], set[str]]:

@@ -12,7 +12,7 @@ _EITHER_WORDS = """word words term terms headword head lemma entry phrase phrase
 text definition definitions meaning meanings gloss glosses translation translations equivalent
 original front back"""
 _NEITHER_WORDS = """id no number note notes comment comments example examples type category class
-pos speech pronunciation audio context segment difficulty domain"""
+pos speech pronunciation audio context segment difficulty domain like"""
 _EITHER, _NEITHER = frozenset(_EITHER_WORDS.split()), frozenset(_NEITHER_WORDS.split())
 
 
@@ -57,6 +57,8 @@ class Columns:
                 raise self._sides.in_doubt(self._path, "two columns could hold the meanings")
         classes = [at for at, cell in enumerate(header) if cell.casefold() in CLASS_NAMES]
         places = {"source": first, "target": second}
+        if "like" in (headings := [cell.casefold() for cell in header]):
+            places["like"] = headings.index("like")
         return places | dict(zip(["class"], classes if header else [2], strict=False))
 
     def _by_heading(self, header: Sequence[str]) -> tuple[int, int, bool]:

@@ -99,9 +99,14 @@ def _from_table(path: Path, sides: Sides, target_names: Sequence[str]) -> Iterat
         "class": list(CLASS_NAMES),
     }
     columns["source"] += codes_of(source.code)
-    required, guide, named = ["source", "target"], Columns(path, sides), ["segment", *LABELS]
+    required, guide, named = (
+        ["source", "target"],
+        Columns(path, sides),
+        ["segment", "like", *LABELS],
+    )
     for row in read_table(path, columns, required=required, named_only=named, guide=guide):
         cells, place = row.cells, f"{path}, line {row.line}"
         labels = {name: cells[name] for name in LABELS if cells[name]} or None
         texts = cells["source"], cells["target"], cells["class"]
-        yield Entry(*texts, place, private=is_sealed(cells["segment"]), labels=labels)
+        private = is_sealed(cells["segment"])
+        yield Entry(*texts, place, private=private, labels=labels, like=cells["like"])

@@ -20,6 +20,8 @@ class Entry:
     """Whether its file says that it must stay on this machine."""
     labels: Mapping[str, object] | None = field(default=None, compare=False)
     """What a test set says of it, under any of `LABELS`."""
+    like: str = ""
+    """A lemma that the target inflects as. With none, only the form that is written passes."""
 
     @property
     def file(self) -> str:

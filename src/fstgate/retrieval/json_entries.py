@@ -85,7 +85,8 @@ def _records(
             source, target = (next((row[k] for k in keys if k in row), None) for keys in sides)
             texts = (_text(source, place), _text(target, place), _text(row.get("class"), place))
             labels = {name: row[name] for name in LABELS if name in row} or None
-            yield Entry(*texts, place, private=closed, labels=labels)
+            like = _text(row.get("like"), place)
+            yield Entry(*texts, place, private=closed, labels=labels, like=like)
         else:
             raise InputError(f"{place}: expected an object with `source` and `target`.")
 

@@ -1,13 +1,12 @@
-"""What review has taught, for other tools: the memory as TMX, and the analyzer's gaps."""
+"""What review has taught, for other tools: the memory as TMX."""
 
-from collections import Counter
 from datetime import datetime
 from pathlib import Path
 
 from fstgate.errors import InputError
 from fstgate.files.text import read_bytes
 from fstgate.review.queue import Queue
-from fstgate.review.spreadsheet import NOT_IN_XML, Sheet
+from fstgate.review.spreadsheet import NOT_IN_XML
 from fstgate.version import __version__
 
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
@@ -53,32 +52,3 @@ def is_own_tmx(path: Path, queue: Queue) -> bool:
     }
     units = (tuple(part.text for part in unit.iter("note", "seg")) for unit in root.iter("tu"))
     return root.find("header[@creationtool='fstgate']") is not None and known.issuperset(units)
-
-
-def gap_report(queue: Queue) -> Sheet:
-    """The words that people approved and that the analyzer lacks, the most used first.
-
-    It quotes no sentence, as it is made to be sent away.
-    """
-    gate = queue.gate
-    uses = Counter(
-        key
-        for item in queue.items()
-        for key in {gate.vouched.key(word.text) for word in item.checked.words}
-    )
-    approvals = [one for one in queue.standing.words.values() if one.action == "approve"]
-    gated = gate.check_each([one.text for one in approvals], suggest=False)
-    gaps = [
-        one
-        for one, checked in zip(approvals, gated, strict=True)
-        if not all(word.analyzed for word in checked.words)
-    ]
-    gaps.sort(key=lambda one: (-uses[one.subject], one.subject))
-    forms = [one.text for one in gaps]
-    readings = gate.morphology.readings(forms)
-    rows = [
-        [one.text, str(uses[one.subject]), " ".join(marked), one.note, one.reviewer, one.at[:10]]
-        for one, marked in zip(gaps, readings, strict=True)
-    ]
-    widths = {"word": 28, "strings": 10, "error readings": 40, "note": 30}
-    return Sheet((), widths | {"approved by": 20, "date": 12}, rows)

@@ -10,7 +10,8 @@ from fstgate.errors import InputError
 from fstgate.facts.decisions import Action, Conflict, Decision, Topic
 from fstgate.gate import Checked
 from fstgate.gate.convert import convert
-from fstgate.gate.vouched import GAP, REFUSED, REPLACED
+from fstgate.gate.listed import inflecting
+from fstgate.gate.vouched import APPROVED, GAP, REFUSED, REPLACED
 from fstgate.language.orthography import nfc
 from fstgate.language.tokens import is_word
 from fstgate.pipeline.result import Source
@@ -105,8 +106,12 @@ class Reviewer:
         targets: Sequence[str] = (),
         *,
         note: str = "",
+        like: str = "",
     ) -> list[Decision]:
-        """The first target is preferred. To reject a term leaves it to each sentence."""
+        """The first target is preferred, and inflects as `like` does.
+
+        To reject a term leaves it to each sentence.
+        """
         source, language = " ".join(nfc(source).split()), self.queue.gate.source
         words = language.tokenizer.tokens(source)
         edges = words and source.startswith(words[0]) and source.endswith(words[-1])
@@ -124,7 +129,9 @@ class Reviewer:
         if not targets:
             raise InputError(f"Give a translation of “{source}”, or keep it as a name.")
         first, *others = dict.fromkeys(self._target(one, words) for one in targets)
-        return [self._propose(topic, action, text=first, others=tuple(others), note=note)]
+        said = inflecting(self.queue.gate, source, first, like, APPROVED) if like else None
+        details = {"others": tuple(others), "like": said.like if said else ""}
+        return [self._propose(topic, action, text=first, note=note, **details)]
 
     def undo(self, number: int) -> list[Decision]:
         decisions = self.queue.decisions

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from fstgate.errors import InputError
 from fstgate.gate import Gate
-from fstgate.language.analogy import shared_end
+from fstgate.language.following import stem_of
 from fstgate.language.morphology import Morphology
 from fstgate.language.stem import Stem
 from fstgate.pipeline.inflection import read_inflection
@@ -67,47 +67,9 @@ def _described(morphology: Morphology, stem: Stem) -> Iterator[tuple[str, str]]:
 
 def settled(gate: Gate, word: str, like: str) -> tuple[str, str]:
     """The lemma and the model that a reviewer means, who may have given any form of either."""
-    morphology, word, key = gate.morphology, gate.vouched.key(word), gate.vouched.key(like)
-    known = morphology.known
-    if not known.entries(key):
-        lemmas = sorted(filter(known.entries, morphology.lemmas(key)))
-        if len(lemmas) != 1:
-            what = f"a form of {' or '.join(lemmas)}" if lemmas else "no lemma of the analyzer"
-            raise InputError(f"“{like}” is {what}.{_advice(gate, word)}")
-        (key,) = lemmas
-    for lemma in _lemmas(morphology, word, key):
-        stem = morphology.stems.stem(lemma, key)
-        if stem.readings(word) and stem.readings(lemma) and _follows(morphology, stem):
-            return lemma, key
-    raise InputError(f"“{word}” does not end as any form of “{like}” does.{_advice(gate, word)}")
-
-
-def _lemmas(morphology: Morphology, word: str, like: str) -> list[str]:
-    """The word itself, unless it ends more like another form of the model than like its lemma."""
-    known = morphology.known
-    if like in morphology.lemmas(word):
-        return [like]
-    best, lemmas = shared_end(word, like), {word}
-    for cut, after in {(one.cut, one.after) for one in known.affixes(like)}:
-        lemma = word.removesuffix(after) + cut
-        if word.endswith(after) and (common := shared_end(lemma, like) - len(cut)) > 0:
-            if common + len(after) > best:
-                best, lemmas = common + len(after), set()
-            if common + len(after) == best:
-                lemmas.add(lemma)
-    if word in lemmas:
-        return [word]
-    # An inflected word may have prefixes too.
-    guessed = morphology.guesser.ranked([word])
-    return [*(one for one in guessed if any(x.endswith(one) for x in lemmas)), *sorted(lemmas)]
-
-
-def _follows(morphology: Morphology, stem: Stem) -> bool:
-    """Whether it has what most of the model's forms take off their lemma."""
-    cuts = [one.cut for one in morphology.known.affixes(stem.like)]
-    return 2 * sum(map(stem.lemma.endswith, cuts)) >= len(cuts)
-
-
-def _advice(gate: Gate, word: str) -> str:
-    likes = dict.fromkeys(one.like for one in likely_models(gate, [word]))
-    return f" It may inflect like {' or '.join(likes)}." if likes else ""
+    try:
+        stem = stem_of(gate.morphology, gate.vouched.key(word), gate.vouched.key(like))
+    except InputError as error:
+        likes = " or ".join(dict.fromkeys(one.like for one in likely_models(gate, [word])))
+        raise InputError(f"{error} It may inflect like {likes}." if likes else str(error)) from None
+    return stem.lemma, stem.like
