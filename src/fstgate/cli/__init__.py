@@ -20,6 +20,7 @@ COMMANDS = {
     "check": "Check text in the target language, with no model",
     "localize": "Bring a translated file or folder up to date",
     "terms": "List the terms that recur in files, for a speaker to decide first",
+    "align": "Make a memory from a document and its translation",
     "review": "List and decide what is held for a speaker",
     "serve": "Serve translation over HTTP, and the review pages",
     "eval": "Score a method on a corpus, and write its run card",

@@ -4,7 +4,7 @@ import re
 import threading
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import pairwise
 from statistics import median_low
@@ -94,7 +94,7 @@ def _read(name: str, data: bytes) -> tuple[list[_Line], list[int]]:
                         raise InputError(
                             f"{name} has over {MAX_CHARACTERS:,} characters. Split it up."
                         )
-                    own = list(_lines(text, number, page.get_height()))
+                    own = _whole_lines(_lines(text, number, page.get_height()))
                     # A scanner may stamp its name or a number on the picture.
                     if all(line.in_margin for line in own) and _is_picture(page):
                         scanned.append(number)
@@ -134,6 +134,21 @@ def _lines(text: Any, page: int, height: float) -> Iterator[_Line]:
             all(_is_bold(raw, text, at) for at in places[::2]),
             not 0.1 < base / (height or 1) < 0.9,
         )
+
+
+def _whole_lines(lines: Iterable[_Line]) -> list[_Line]:
+    """PDFium ends a line at raised letters, such as a footnote's mark."""
+    found: list[_Line] = []
+    for line in lines:
+        last = found[-1] if found else line
+        size, gap = max(last.size, line.size), line.left - last.right
+        if found and abs(last.base - line.base) < 0.6 * size and -1 < gap < size:
+            text = last.text + " " * (gap > 0.15 * size) + line.text
+            main = max(last, line, key=lambda one: len(one.text))
+            found[-1] = main._replace(text=text, left=last.left, right=line.right)
+        else:
+            found.append(line)
+    return found
 
 
 def _is_bold(raw: Any, text: Any, at: int) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
 
 from lxml import etree
 
@@ -77,14 +78,29 @@ class SlidesPatch(Patch):
     def _existing(self, name: str, kind: str) -> str:
         if kind == "notesMaster":
             return next(iter(self.target.related(self.main, kind)), "")
-        if kind != "slideLayout":
+        if kind != "slideLayout" or self.source.related(name, "slideMaster")[0] in self.parts:
             return ""
+        # LibreOffice saves layouts with other placeholders. Then the source's master is copied.
         masters = self.target.related(self.main, "slideMaster")
-        layouts = [one for master in masters for one in self.target.related(master, kind)]
+        layouts = (one for master in masters for one in self.target.related(master, kind))
         wanted = _layout(self.source.tree(name))
-        return max(layouts, key=lambda one: len(wanted & _layout(self.target.tree(one))))
+        return next((one for one in layouts if _layout(self.target.tree(one)) == wanted), "")
+
+    def _add_master(self, own: str) -> None:
+        """Masters and layouts take their ids from one range."""
+        masters = self.target.related(self.main, "slideMaster")
+        roots = [*map(self.target.tree, [self.main, *masters])]
+        tags = f"{P}sldMasterId", f"{P}sldLayoutId"
+        first = max(int(free_id(root, tag, "id", 2**31)) for root in roots for tag in tags)
+        key = self.target.relate(self.main, Relation(f"{R[1:-1]}/slideMaster", own))
+        for masters_list in roots[0].iterchildren(f"{P}sldMasterIdLst"):
+            etree.SubElement(masters_list, tags[0], {"id": str(first), f"{R}id": key})
+        for number, one in enumerate(self.target.tree(own).iter(tags[1]), first + 1):
+            one.set("id", str(number))
 
     def _added(self, name: str, own: str, kind: str) -> None:
+        if kind == "slideMaster":
+            self._add_master(own)
         if kind == "notesMaster":
             self.target.relate(self.main, Relation(f"{R[1:-1]}/{kind}", own))
         if kind != "slide" or (slides := self.target.tree(self.main).find(f"{P}sldIdLst")) is None:
@@ -104,6 +120,23 @@ class SlidesPatch(Patch):
         first = int(free_id(self.target.tree(part), f"{P}cNvPr", "id"))
         for number, one in enumerate(fresh.iter(f"{P}cNvPr"), first):
             one.set("id", str(number))
+
+    def _blend(self, fresh: Element) -> None:
+        """LibreOffice saves bullets and sizes with each paragraph, and not in the layout."""
+        own = fresh.find(f"{A}pPr")
+        if fresh.tag != f"{A}p" or (own is not None and (len(own) or set(own.keys()) - {"lvl"})):
+            return
+        level = "0" if own is None else own.get("lvl", "0")
+        near = (*fresh.itersiblings(f"{A}p", preceding=True), *fresh.itersiblings(f"{A}p"))
+        looks = (one for other in near for one in other.iterchildren(f"{A}pPr"))
+        like = next((one for one in looks if one.get("lvl", "0") == level), None)
+        if like is None or like.get("marL") is None:
+            return
+        fresh[:] = [deepcopy(like), *(one for one in fresh if one is not own)]
+        sizes = (one.get("sz") for other in like.itersiblings() for one in other.iter())
+        if size := next(filter(None, sizes), None):
+            for run in fresh.iter(f"{A}rPr"):
+                run.set("sz", run.get("sz", size))
 
     def _tidy(self, gone: Sequence[Slot], rewritten: Sequence[Slot]) -> None:
         super()._tidy(gone, rewritten)
@@ -127,7 +160,7 @@ class SlidesPatch(Patch):
 
 
 def _layout(root: Element) -> set[str]:
-    """What a layout is known by. Programs rename them, or keep only those in use."""
+    """What a slide relies on in its layout."""
     names = (f"name {one.get('name')}" for one in root.iter(f"{P}cSld"))
     holders = (f"{one.get('type', 'body')} {one.get('idx')}" for one in root.iter(f"{P}ph"))
     return {f"type {root.get('type')}", *names, *holders}

@@ -10,9 +10,12 @@ from fstgate.language.source import SourceLanguage
 from fstgate.retrieval.capitals import same_source
 from fstgate.retrieval.entry import Entry
 from fstgate.retrieval.lessons import Lessons
+from fstgate.retrieval.paragraphs import sentence_pairs, stretches
 
 if TYPE_CHECKING:
     from fstgate.retrieval.examples import ExampleIndex
+
+_MOST_PARAGRAPHS = 20
 
 
 def ending(text: str) -> str:
@@ -59,6 +62,27 @@ class Memory:
             by_key.setdefault(source_key(entry.source), []).append(entry)
         return by_key
 
+    @cached_property
+    def _by_stretch(self) -> dict[str, list[Entry]]:
+        """The loaded pairs of several sentences. They are only split when one is asked for."""
+        found: dict[str, list[Entry]] = {}
+        for entry in self.entries[: self._loaded]:
+            parts = stretches(entry.source)
+            for key in set(map(source_key, parts)) if len(parts) > 1 else ():
+                found.setdefault(key, []).append(entry)
+        return found
+
+    def _in_paragraphs(self, source: str) -> list[Entry]:
+        """A sentence that paragraphs translate in different ways depends on them, and is none."""
+        if not self._by_stretch or not (parts := stretches(source)):
+            return []
+        key, code = source_key(source), self._language.code if self._language else ""
+        paragraphs = self._by_stretch.get(source_key(parts[-1]), [])
+        latest = {source_key(entry.source): entry for entry in paragraphs[-_MOST_PARAGRAPHS:]}
+        pairs = (pair for entry in latest.values() for pair in sentence_pairs(entry, code))
+        found = [pair for pair in pairs if source_key(pair.source) == key]
+        return found if len({source_key(pair.target) for pair in found}) == 1 else []
+
     def as_loaded(self) -> "Memory":
         """Without what has been added since."""
         return self if len(self.entries) == self._loaded else self._first_entries
@@ -94,6 +118,7 @@ class Memory:
             return None
         with self._lock:
             alike = list(self._by_key.get(source_key(source), ()))
+        alike = alike or self._in_paragraphs(source)
         if language := self._language:
             alike = [entry for entry in alike if same_source(entry, source, language)]
         same = [entry for entry in alike if entry.source == source] or alike

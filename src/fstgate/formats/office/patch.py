@@ -128,6 +128,7 @@ class Patch:
             home.insert(len(home) - sum(local_name(one) in _LAST for one in home), fresh)
         else:
             (spot[0].addnext if spot[1] else spot[0].addprevious)(fresh)
+        self._blend(fresh)
         self.move_in(unit, parts[1])
         if blank is not None:
             detach(blank)
@@ -264,6 +265,9 @@ class Patch:
 
     def _added(self, name: str, own: str, kind: str) -> None:
         """Lists a copied part wherever the format wants it listed."""
+
+    def _blend(self, fresh: Element) -> None:
+        """Makes a copy look like its new neighbours."""
 
     def _fit(self, fresh: Element, part: str) -> None:
         """Gives a copy the ids and styles that it needs in the target."""

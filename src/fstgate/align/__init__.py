@@ -1,0 +1,1 @@
+"""Pairs the sentences of a document with those of its translation."""

@@ -1,0 +1,36 @@
+"""`fstgate align`"""
+
+import argparse
+from pathlib import Path
+
+from fstgate.cli.brief import keep_help_brief
+from fstgate.cli.options import add_settings, translator_for
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("source", metavar="SOURCE", type=Path, help="A document")
+    parser.add_argument(
+        "target", metavar="TARGET", type=Path, help="Its translation, in any format"
+    )
+    parser.add_argument(
+        "-o", "--output", metavar="FILE", type=Path, required=True, help="A new .xlsx, .csv or .tsv"
+    )
+    add_settings(parser, "language")
+    keep_help_brief(parser, "fstgate align SOURCE TARGET -o FILE [options]", "lang", "source_lang")
+
+
+def main(arguments: argparse.Namespace) -> int:
+    from fstgate.cli.output import say
+    from fstgate.project.aligning import align_files
+
+    with translator_for(arguments) as translator:
+        languages = translator.project.source.code, translator.project.pack.code
+    found = align_files(arguments.source, arguments.target, arguments.output, languages)
+    print(f"{found.sure:,} sure, {found.unsure:,} unsure, {found.unpaired:,} with no partner")
+    if not found.sure:
+        say(f"No pair is sure. See whether {arguments.target} translates {arguments.source}.")
+        return 1
+    say(f"Give {arguments.output} with --memory. Only its column `target` is used.")
+    if found.unsure:
+        say("Have a person move each right text from the column `unsure` to `target`.")
+    return 0
