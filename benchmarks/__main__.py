@@ -11,7 +11,7 @@ import tempfile
 import benchmarks
 from benchmarks.timing import MissingPart
 
-_NOT_BENCHMARKS = {"__main__", "timing"}
+_NOT_BENCHMARKS = {"__main__", "simulated", "timing"}
 
 
 def main() -> int:

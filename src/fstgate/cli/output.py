@@ -83,10 +83,12 @@ def show_preview(
     requests: Sequence[Request], prices: tuple[float, float] | None, *, as_json: bool
 ) -> None:
     """A dry run: what would be sent, and roughly what that would take."""
-    from fstgate.pipeline.prompts import expected_tokens, items_of
+    from fstgate.pipeline.prompts import expected_tokens, is_term, items_of
 
     items = [item for request in requests for item in items_of(request)]
-    for item in items:
+    sentences = [item for item in items if not is_term(item)]
+    terms = f" and {len(items) - len(sentences):,} terms" * (len(sentences) < len(items))
+    for item in sentences:
         if as_json:
             print_json({name: value for name, value in item.items() if name != "id"})
         else:
@@ -97,6 +99,7 @@ def show_preview(
         f"about ${price(prices, prompt, reply):.4f}" if prices else "cost unknown without --prices"
     )
     say(
-        f"Dry run: {len(items):,} sentences in {len(requests):,} requests before retries, about "
+        f"Dry run: {len(sentences):,} sentences{terms} in {len(requests):,} requests before "
+        f"retries, about "
         f"{prompt:,} prompt and {reply:,} completion tokens, {cost}. Nothing was sent."
     )

@@ -100,11 +100,15 @@ class Decisions:
         """The oldest first. People know a decision by its place here, counted from 1."""
         self._numbers: dict[Decision, int] = {}
         self._history: dict[Topic, list[Decision]] = {}
+        self._stamped: dict[int, Decision] = {}
         self._journal = Journal(folder, "decisions", self._parse, self._take, durable=True)
         self.refresh = self._journal.refresh
 
     def number(self, decision: Decision) -> int:
         return self._numbers[decision]
+
+    def stamped(self, stamp: int) -> Decision | None:
+        return self._stamped.get(stamp)
 
     def history(self, topic: Topic) -> Sequence[Decision]:
         return self._history.get(topic, ())
@@ -156,9 +160,10 @@ class Decisions:
         if anew or (news and self.log and _order(news[0]) < _order(self.log[-1])):
             topics.update(self._history if anew else ())
             news = sorted([*news, *(() if anew else self.log)], key=_order)
-            self.log, self._numbers, self._history = [], {}, {}
+            self.log, self._numbers, self._history, self._stamped = [], {}, {}, {}
         for decision in news:
             self.log.append(decision)
+            self._stamped[decision.stamp] = decision
             self._numbers[decision] = len(self.log)
             self._history.setdefault(decision.topic, []).append(decision)
         self._on_change(topics)

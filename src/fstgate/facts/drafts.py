@@ -81,6 +81,7 @@ def _parse(row: Row) -> tuple[Source, Stored]:
         tuple(get("doubts", ())),
         bool(get("cut_short")),
         tuple(map(str, get("alternatives", ()))),
+        tuple(map(int, get("taught", ()))),
     )
     source = Source(intern(row["source"]), intern(get("context", "")), tuple(get("exclude", ())))
     made = intern(get("method", "")), intern(get("resources", ""))

@@ -55,7 +55,8 @@ class Standing:
         """By `source_key`. A source stays here after its decisions are undone."""
         self._local: set[Topic] = set()
         self._in_sentences: Counter[str] = Counter()
-        self._examples: dict[Topic, Decision] = {}
+        self.examples: dict[Topic, Decision] = {}
+        """The approvals that the memory shows."""
         self._approved_with: dict[str, set[Topic]] = {}
         """By a word's key, the sentences that have been approved with it."""
         key = gate.pack.orthography.key
@@ -157,17 +158,17 @@ class Standing:
     def _apply_example(self, topic: Topic) -> None:
         """An approved text is an example, unless a later decision on one of its words holds it."""
         ruling = self._rulings.get(source_key(topic.subject), {}).get(topic)
-        new, old = ruling and ruling.approved, self._examples.get(topic)
+        new, old = ruling and ruling.approved, self.examples.get(topic)
         if new and self.gate.rules_out_any:
             stamp, keys = new.stamp, self._own_words([_entry(new)])
             new = None if any(self.rules_out(key, since=stamp) for key in keys) else new
         if new == old:
             return
         if old:
-            self.memory.remove(_entry(self._examples.pop(topic)))
+            self.memory.remove(_entry(self.examples.pop(topic)))
             self.memory.lessons.remove(old.stamp)
         if new:
-            self._examples[topic] = new
+            self.examples[topic] = new
             self.memory.add([_entry(new)])
             if new.own:
                 self.memory.lessons.add(Lesson(new.stamp, new.subject, new.text, new.draft))

@@ -18,6 +18,7 @@ from fstgate.localize.answers import KEY, NOT_SENT, Answer, Use, Wanted
 from fstgate.localize.documents import DocumentUpdate
 from fstgate.localize.folders import nothing_in, pairs
 from fstgate.localize.keyed import KeyedUpdate
+from fstgate.localize.record import OURS
 from fstgate.localize.summary import Summary
 from fstgate.pipeline.result import Placed, Result, Source
 
@@ -32,6 +33,7 @@ class Queue(Protocol):
 
     def place(self, source: Path, target: Path, placed: Sequence[Placed], /) -> None: ...
     def approval(self, source: Source, /) -> str | None: ...
+    def conflicts(self, source: str, text: str, /) -> list[str]: ...
     def keep_local(self, name: str, /) -> None: ...
 
 
@@ -169,6 +171,13 @@ class Run:
                 approved = use.by_hand and self._queue.approval(self._source(use))
                 if approved and approved != use.by_hand:
                     self.summary.note(str(file.target), use.where, "differs")
+                self._note_conflicts(str(file.target), use, answers.get(use.wanted))
+
+    def _note_conflicts(self, file: str, use: Use, answer: Answer | None) -> None:
+        text = use.by_hand or (answer.text if answer and answer.owner != OURS else "")
+        for clash in self._queue.conflicts(use.wanted.text, text) if text else ():
+            where = use.where or use.hint.removeprefix(KEY) or use.wanted.text
+            self.summary.note(file, where, "conflict", f"a person's text is kept, but {clash}")
 
     def _source(self, use: Use) -> Source:
         return self._sources.get(use.wanted) or _source(use)

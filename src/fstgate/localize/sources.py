@@ -4,8 +4,7 @@ from pathlib import Path
 
 from fstgate.files.text import read_bytes
 from fstgate.formats.catalog import Languages
-from fstgate.formats.registry import is_document, read_catalog, read_prose
-from fstgate.formats.saved import Saved
+from fstgate.formats.registry import is_document, read_catalog, read_document
 from fstgate.localize.documents import DocumentUpdate
 from fstgate.localize.keyed import KeyedUpdate
 from fstgate.pipeline.result import Source
@@ -16,8 +15,7 @@ def sources_of(path: Path, languages: Languages) -> list[Source]:
     data = read_bytes(path)
     update: KeyedUpdate | DocumentUpdate
     if is_document(path):
-        saved = Saved.read(data, str(path))
-        update = DocumentUpdate((read_prose(path, saved.text), saved), path, None, None)
+        update = DocumentUpdate(read_document(path, data), path, None, None)
     else:
         update = KeyedUpdate(read_catalog(path, data, languages), path, None, None)
     return [Source(*use.wanted, hint=use.hint) for use in update.strings() if use.by_hand is None]

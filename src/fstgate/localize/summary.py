@@ -32,7 +32,8 @@ class Finding:
     key: str
     """A key, or a document's line. Empty for the whole file."""
     kind: str
-    """`held`, `failed`, `source_changed`, `target_only`, `removed`, `differs`, `skipped` or `note`.
+    """`held`, `failed`, `source_changed`, `target_only`, `removed`, `differs`, `conflict`,
+    `skipped` or `note`.
 
     A check also finds `outdated` and `unfinished` strings.
     """

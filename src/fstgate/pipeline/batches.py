@@ -50,6 +50,10 @@ def batches(questions: Batch[Asked], largest: int) -> Iterator[Batch[Asked]]:
         yield from _grouped(alike, largest)
 
 
+def fit_one_request(count: int, largest: int) -> bool:
+    return count <= min(largest, _WORTH_A_REQUEST)
+
+
 def _grouped(questions: Batch[Asked], largest: int) -> Iterator[Batch[Asked]]:
     size = min(largest, max(_WORTH_A_REQUEST, math.ceil(len(questions) / _SPREAD)))
     groups: deque[_Group] = deque()

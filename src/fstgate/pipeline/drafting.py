@@ -17,6 +17,7 @@ from fstgate.pipeline.questions import Asked, Questions
 from fstgate.pipeline.references import References, copyable
 from fstgate.pipeline.result import Outcome, Source
 from fstgate.pipeline.task import Task
+from fstgate.retrieval.glossary import Glossary
 
 _UNPROVEN = Problem(
     Kind.NO_TRANSLATION,
@@ -38,20 +39,25 @@ class ModelDrafter:
     concurrency: int
 
     def draft(
-        self, sentences: Iterable[Source], meter: Meter
+        self, sentences: Iterable[Source], meter: Meter, chosen: Glossary | None = None
     ) -> Iterator[list[tuple[Source, Outcome]]]:
-        """The sentences that are finished, as soon as any are. RunStopped is raised at the end."""
+        """The sentences that are finished, as soon as any are. RunStopped is raised at the end.
+
+        `chosen` has the model's own choices for terms, which it is shown and not held to.
+        """
         asker, questions = self._asker(meter), Questions(self.chain, self.prompts)
-        tasks = (self._task(one, fetch=not asker.stopped) for one in sentences)
+        tasks = (self._task(one, chosen, fetch=not asker.stopped) for one in sentences)
         for ready in asker.rounds(map(questions.next_for, tasks)):
             finished, retries = self._weigh(ready, questions)
             asker.follow_up(retries)
             yield finished
 
-    def requests(self, sentences: Iterable[Source]) -> list[Request]:
+    def requests(
+        self, sentences: Iterable[Source], chosen: Glossary | None = None
+    ) -> list[Request]:
         """What a run would send first, given the answers already kept."""
         asker, questions = self._asker(Meter()), Questions(self.chain, self.prompts)
-        tasks = (self._task(one, fetch=False) for one in sentences)
+        tasks = (self._task(one, chosen, fetch=False) for one in sentences)
         for ready in asker.recalled(map(questions.next_for, tasks)):
             _, retries = self._weigh(ready, questions)
             asker.follow_up(retries)
@@ -59,7 +65,7 @@ class ModelDrafter:
 
     def _asker(self, meter: Meter) -> Asker[Asked]:
         return Asker(
-            _Translating(self.prompts, self.gate),
+            _Translating(self.prompts, self.gate, self.references),
             self.chain.routes,
             self.answers,
             meter,
@@ -67,9 +73,16 @@ class ModelDrafter:
             concurrency=self.concurrency,
         )
 
-    def _task(self, sentence: Source, *, fetch: bool) -> Task:
-        rich = not all(route.plain for route in self.chain.routes)
-        return self.references.task(sentence, rich=rich, fetch=fetch)
+    @property
+    def shows_examples(self) -> bool:
+        return self._rich and self.references.examples > 0 and self.references.example_tokens > 0
+
+    @property
+    def _rich(self) -> bool:
+        return not all(route.plain for route in self.chain.routes)
+
+    def _task(self, sentence: Source, chosen: Glossary | None, *, fetch: bool) -> Task:
+        return self.references.task(sentence, chosen, rich=self._rich, fetch=fetch)
 
     def _weigh(
         self, ready: Round[Asked], questions: Questions
@@ -81,6 +94,7 @@ class ModelDrafter:
         for answer in ready.answers:
             task = answer.about.task
             done = task.settled or answer.stock or len(task.answers) > self.retries
+            done |= any(term.disputed for term in task.terms)  # only people can settle that
             if not done and (retry := questions.next_for(task)).keys:
                 retries.append(retry)
             else:
@@ -118,6 +132,7 @@ class _Translating:
 
     prompts: Prompts
     gate: Gate
+    references: References
 
     def batches(self, questions: Batch[Asked], largest: int) -> Iterator[Batch[Asked]]:
         return batches(questions, largest)
@@ -126,7 +141,9 @@ class _Translating:
         if route.plain:
             source = asked[0].task.masked.text
             return self.prompts.plain_request(source, copyable(source, self.gate))
-        return self.prompts.request([one.item for one in asked], remote=route.model.remote)
+        excluded = {key for one in asked for key in one.task.sentence.exclude}
+        whole = self.references.whole_memory(len(asked), excluded)
+        return self.prompts.request([one.item for one in asked], whole, remote=route.model.remote)
 
     def misfit(self, asked: Sequence[Asked], texts: Sequence[str]) -> float:
         return misfit([one.item for one in asked], texts)

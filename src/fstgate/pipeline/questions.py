@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from fstgate.asking import Chain, Question, Route
 from fstgate.pipeline.prompts import Item, Prompts
@@ -28,8 +28,10 @@ class Questions:
         prompts, routes = self._prompts, self._retries if task.answers else self._drafts
         item = prompts.item(task)
         # One approved sentence is an example for hundreds, which must not all be paid for again.
-        lasting = {name: value for name, value in item.items() if name != "examples"}
-        examples = list(task.from_files.values())
+        # The model's own choices of terms vary with the job, and are left out likewise.
+        told = prompts.item(replace(task, chosen=())) if task.chosen else item
+        lasting = {name: value for name, value in told.items() if name != "examples"}
+        examples = [*task.from_files.values(), *task.lessons]
         in_batch = _digest([prompts.system([lasting]), lasting, examples, len(task.answers)])
         alone = _digest([prompts.plain, task.masked.text])
         keys = {}

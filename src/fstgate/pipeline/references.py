@@ -1,6 +1,6 @@
 """Gathers what the user's files say that bears on one sentence."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, count, islice, zip_longest
@@ -14,7 +14,8 @@ from fstgate.pipeline.result import Source
 from fstgate.pipeline.task import Sense, Task
 from fstgate.retrieval.dictionary import Dictionary
 from fstgate.retrieval.entries import Entry
-from fstgate.retrieval.glossary import Glossary
+from fstgate.retrieval.glossary import Glossary, Term
+from fstgate.retrieval.lessons import Lesson
 from fstgate.retrieval.memory import Memory, source_key
 from fstgate.retrieval.online import OnlineDictionary
 
@@ -22,6 +23,10 @@ _MOST_SENSES = 24
 _LONGEST_MEANING = 120
 _PAST_LATIN = "\u0250"
 _REMEMBERED = 20_000
+# The whole memory is shown if it fits in the room that this many sentences have for examples.
+_FEWEST_SHARES, _MOST_SHARES = 5, 15
+_LESSON_SHARES = 3
+_FEWEST_TOKENS_A_PAIR = 4
 
 
 @dataclass
@@ -38,17 +43,65 @@ class References:
     def __post_init__(self) -> None:
         self._pair = lru_cache(_REMEMBERED)(self._masked_pair)
         self._sense = lru_cache(_REMEMBERED)(self._masked_sense)
+        self._whole = lru_cache(1)(self._all_pairs)
 
-    def task(self, sentence: Source, *, rich: bool = True, fetch: bool = True) -> Task:
+    def task(
+        self,
+        sentence: Source,
+        chosen: Glossary | None = None,
+        *,
+        rich: bool = True,
+        fetch: bool = True,
+    ) -> Task:
         """Unless `rich`, for a model that is shown the source alone. `fetch` allows look-ups."""
         task = Task(sentence, mask(sentence.text), self.glossary.find(sentence.text))
+        lessons = self.memory.lessons.about(sentence.text, self.gate.source)
+        task.taught = (
+            *(one.stamp for one in task.terms if one.stamp),
+            *(one.stamp for one in lessons),
+        )
         if rich:
             files = self.memory.as_loaded()
             task.examples = task.from_files = dict(self._examples(sentence, files))
             if files is not self.memory:
                 task.examples = dict(self._examples(sentence, self.memory))
+            if lessons and self.examples:
+                shown = dict(self._lessons(sentence, lessons))
+                task.lessons = list(shown.values())
+                task.examples = dict(islice((shown | task.examples | shown).items(), self.examples))
+            if chosen:
+                task.chosen = self._unsettled(sentence.text, chosen)
             task.senses = self._senses(task, fetch)
         return task
+
+    def whole_memory(self, sentences: int, exclude: Collection[str] = ()) -> list[tuple[str, str]]:
+        """Empty unless it is small enough for a request of so many, who may all learn from it."""
+        if not (self.examples and self.memory.entries):
+            return []
+        pairs, tokens = self._whole(self.memory.changes)
+        room = self.example_tokens * min(max(sentences, _FEWEST_SHARES), _MOST_SHARES)
+        return list(pairs.values()) if tokens <= room and pairs.keys().isdisjoint(exclude) else []
+
+    def _all_pairs(self, version: int) -> tuple[dict[str, tuple[str, str]], int]:
+        most = self.example_tokens * _MOST_SHARES // _FEWEST_TOKENS_A_PAIR
+        found = {key: self._pair(entry) for key, entry in self.memory.everything(most).items()}
+        return {key: pair for key, (pair, _) in found.items()}, sum(n for _, n in found.values())
+
+    def _lessons(
+        self, sentence: Source, lessons: Iterable[Lesson]
+    ) -> Iterator[tuple[str, tuple[str, str]]]:
+        room = self.example_tokens * _LESSON_SHARES
+        for lesson in lessons:
+            pair, tokens = self._pair(Entry(lesson.source, lesson.text))
+            if tokens <= room and (key := source_key(lesson.source)) not in sentence.exclude:
+                room -= tokens
+                yield key, pair
+
+    def _unsettled(self, text: str, chosen: Glossary) -> list[Term]:
+        """The model's choices give way wherever people's terms stand."""
+        taken = {place for places, _ in self.glossary.places(text) for place in places}
+        free = (term for places, term in chosen.places(text) if taken.isdisjoint(places))
+        return list(dict.fromkeys(free))
 
     def _examples(self, sentence: Source, memory: Memory) -> Iterator[tuple[str, tuple[str, str]]]:
         room, language = self.example_tokens, self.gate.source

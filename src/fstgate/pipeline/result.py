@@ -58,6 +58,8 @@ class Draft(NamedTuple):
     """Whether a retry was due, and could not be had."""
     alternatives: tuple[str, ...] = ()
     """Retries that put another word in the place of a plausible one, for a speaker to choose."""
+    taught: tuple[int, ...] = ()
+    """The stamps of the decided terms and the corrections that it was made with."""
 
 
 class Failure(NamedTuple):

@@ -26,6 +26,11 @@ class Task:
     """Masked pairs, by the `source_key` of each."""
     from_files: Mapping[str, tuple[str, str]] = field(default_factory=dict)
     """What the examples would be if reviewers had approved nothing."""
+    lessons: Sequence[tuple[str, str]] = ()
+    """The examples that are reviewers' corrections of sentences with the same words."""
+    taught: tuple[int, ...] = ()
+    chosen: Sequence[Term] = ()
+    """The model's own earlier choices for terms that nobody has decided."""
     senses: Mapping[str, Sequence[Sense]] = field(default_factory=dict)
     answers: list[str] = field(default_factory=list)
     """Masked, and free of markup."""
@@ -81,4 +86,5 @@ class Task:
             doubts=doubts(self.best.checked),
             cut_short=bool(failure),
             alternatives=tuple(dict.fromkeys(self.alternatives if self.best.faults else ())),
+            taught=self.taught,
         )

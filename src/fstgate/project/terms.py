@@ -1,5 +1,6 @@
 """Working on the terms and strings of files before anything is translated."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -19,6 +20,8 @@ from fstgate.terms.finding import Recurring
 if TYPE_CHECKING:
     from fstgate.project.translator import Translator
 
+log = logging.getLogger("fstgate")
+
 
 def terms_in(translator: "Translator", paths: Sequence[Path], most: int) -> list[Recurring]:
     """The undecided terms of files and folders. A model, if one is named, proposes translations."""
@@ -27,7 +30,11 @@ def terms_in(translator: "Translator", paths: Sequence[Path], most: int) -> list
     with facts.lock:
         facts.refresh(decisions_only=True)
         texts = [text for text in sources if not facts.standing.memory.find(text)]
-        return list(islice(terms.waiting(facts, texts), most))
+        found = list(islice(terms.waiting(facts, texts), most))
+    chooser = translator.runner().chooser if translator.project.settings.model else None
+    if chooser and (stopped := chooser.propose(found, texts, translator.meter)):
+        log.warning("%s Some terms have no proposals from the model.", stopped)
+    return found
 
 
 def enqueue(translator: "Translator", paths: Sequence[Path]) -> None:

@@ -165,6 +165,14 @@ class Translator:
             ruling = facts.ruling(replace(source, text=source.text.strip()), whole=True)
         return ruling.approved.text if ruling and ruling.approved else None
 
+    def conflicts(self, source: str, text: str) -> list[str]:
+        """How a person's translation goes against the terms."""
+        from fstgate.review.terms import conflicts
+
+        facts = self._opened[-1].facts
+        with facts.lock:
+            return conflicts(facts, source, text)
+
     def keep_local(self, name: str) -> None:
         """From now on, treats what is translated as data that must stay on this machine."""
         self.project.drafters.refuse_to_leak([name])

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from fstgate.facts.drafts import Stored
@@ -10,6 +11,8 @@ from fstgate.gate import Checked
 from fstgate.llm import Meter, Request
 from fstgate.pipeline.drafting import ModelDrafter
 from fstgate.pipeline.result import Draft, Outcome, Result, Source, doubts
+from fstgate.results.bearing import Bearing
+from fstgate.results.choosing import Chooser
 from fstgate.results.derive import Derived, Deriver, Unread
 from fstgate.results.memo import AT_ONCE, Memo
 from fstgate.results.parts import LONGEST_SOURCE, sentences
@@ -44,6 +47,10 @@ class _Due:
         if self.method is None or one.stored is None or checked is None:
             return self.method is not None
         stored, draft = one.stored, one.stored.draft
+        if self._bearing.awaits_reviewers(one.source.text, checked):
+            return False
+        if self._bearing(one.source.text, checked, draft.taught):
+            return True
         other_method = stored.method != self.method.name
         outdated = other_method or stored.resources != self.method.resources
         if checked.status != "valid":
@@ -56,6 +63,11 @@ class _Due:
             return False
         strings = self._file_strings_with(key)
         return not strings or (other_method and not any(map(self._is_published, strings)))
+
+    @cached_property
+    def _bearing(self) -> Bearing:
+        shows = bool(self.method and self.method.drafter.shows_examples)
+        return Bearing(self.facts.standing, shows_examples=shows)
 
     def _is_published(self, string: tuple[str, str]) -> bool:
         return len(self.facts.strings.in_files(*string)) > (string in self.unpublished)
@@ -76,6 +88,7 @@ class Runner:
         self._deriver, self._memo, self._method = deriver, memo, method
         self._facts = deriver.people.facts
         self._due = -1, _Due(self._facts, method)
+        self.chooser = method and Chooser(self._facts, method.drafter, method.models)
 
     def run(
         self,
@@ -105,9 +118,10 @@ class Runner:
             ready = {place: derived for place, derived, due in found if not due}
             yield from zip(ready, self._shown(list(ready.values()), suggest), strict=True)
         failures: dict[Source, str] = {}
-        if not (self._method and waiting):
+        if not (self._method and self.chooser and waiting):
             return
-        for outcomes in self._method.drafter.draft(list(waiting), meter):
+        self.chooser.prepare(list(waiting), meter)
+        for outcomes in self._method.drafter.draft(list(waiting), meter, self.chooser.chosen()):
             done = []
             for place in (place for sentence, _ in outcomes for place in waiting.pop(sentence)):
                 lacks[place] -= 1
@@ -142,7 +156,10 @@ class Runner:
         self._facts.refresh()
         found = (one for some in self._survey(sources, adopt=False) for one in some)
         due = dict.fromkeys(sentence for _, _, own in found for sentence in own)
-        return self._method.drafter.requests(due) if self._method else []
+        if not (self._method and self.chooser):
+            return []
+        drafts = self._method.drafter.requests(due, self.chooser.chosen())
+        return self.chooser.requests(list(due)) + drafts if drafts else []
 
     def _survey(
         self, sources: Sequence[Source], *, adopt: bool, remember: bool = False

@@ -26,6 +26,8 @@ class Content:
         self._small = _lists(language.code).get("small", frozenset())
         self.links = _lists(language.code).get("links", frozenset())
         """The small words that may stand inside a term: proof of address."""
+        self.openers = _lists(language.code).get("openers", frozenset())
+        """The small words that show that a noun follows."""
         self._bases: dict[str, str] = {}
 
     def base(self, token: str) -> str:

@@ -21,12 +21,13 @@ Feature = tuple[str, ...]
 
 # Gains are counted in words of other strings. A released string counts as one.
 _SMALL_WORD, _PAIR = 0.25, 0.5
-# A term is required wherever it stands, and an example is only shown.
-_REQUIRED = 1.5
+# A term is required wherever it stands, and an example is only shown. But a verb or an adjective
+# seldom has one translation.
+_REQUIRED, _NO_NOUN = 1.5, 0.6
 # How much of its worth a word keeps each time that a person's sentence shows it.
 _DECAY = 0.2
 # Effort is counted in words to write. To take up any question is worth this many.
-_TO_ATTEND = 12
+_TO_ATTEND = 20
 _TERMS_WEIGHED = 3
 
 
@@ -38,7 +39,7 @@ class Step(NamedTuple):
     teaches: int
     """How many words of other strings it gives a person's wording for, that no step before does."""
     releases: int
-    """How many held strings the answer alone would release."""
+    """How many held strings the answer alone would release. For a term: if it is the model's."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +48,8 @@ class _Question:
     features: Sequence[Feature]
     frees: float
     effort: int
+    waiting: Sequence[HeldWord] = ()
+    """The words that it would settle. For a term, those of the model's choice."""
 
 
 def next_steps(queue: Queue, count: int = 30) -> list[Step]:
@@ -96,25 +99,39 @@ class _Plan:
 
     def _questions(self) -> Iterator[_Question]:
         disputed = {topic.subject for topic in self._queue.standing.terms.disputed}
+        words, choices = self._queue.words(), self._queue.standing.choices.current()
+        by_key = {form.key: held for held in words for form in held.forms or [held]}
+        asked_as_terms = set()
         for term in self._terms:
+            choice = choices.get(term.source.lower())
+            chosen = choice.proposals[0].text if choice and choice.proposals else ""
+            keys = map(self._queue.gate.vouched.key, chosen.split())
+            waiting = [by_key[key] for key in keys if key in by_key]
+            asked_as_terms |= {held.key for held in waiting}
             frees = len(term.texts) + 1 if term.source in disputed else 0
             effort = _TO_ATTEND + len(term.source.split())
-            yield _Question(term, self._features(term.source), frees, effort)
+            yield _Question(term, self._features(term.source), frees, effort, waiting)
         for item, features in zip(self._items, self._own, strict=True):
             effort = _TO_ATTEND + len(item.source.text.split())
             yield _Question(item, features, item.state != "valid", effort)
-        for word in self._queue.words():
-            yield _Question(word, (), 0, _TO_ATTEND)
+        # To approve the model's coinage teaches nothing, so it is put as the term that it is for.
+        for word in words:
+            if word.key not in asked_as_terms:
+                yield _Question(word, (), 0, _TO_ATTEND, [word])
 
     def _gain(self, question: _Question) -> float:
         about, worth, uses = question.about, self._worth, self._uses
+        # A held string is shared out among all that holds it.
+        held = (item for word in question.waiting for item in word.items)
+        rest = (item.checked for item in held if item.number not in self._answered)
+        frees = question.frees + sum(1 / (len(one.rejected) + len(one.problems)) for one in rest)
         if isinstance(about, HeldWord):
-            held = (one.checked for one in about.items if one.number not in self._answered)
-            return sum(1 / max(len(one.rejected) + len(one.problems), 1) for one in held)
+            return frees
         if isinstance(about, Item):
-            return question.frees + sum(worth[one] * (uses[one] - 1) for one in question.features)
+            return frees + sum(worth[one] * (uses[one] - 1) for one in question.features)
         users = sum(self._items[at].number not in self._answered for at in about.texts)
-        return question.frees + _REQUIRED * users * sum(worth.get(f, 0) for f in question.features)
+        weight = _REQUIRED if about.noun else _NO_NOUN
+        return frees + weight * users * sum(worth.get(f, 0) for f in question.features)
 
     def _take(self, question: _Question) -> Step:
         about, items = question.about, self._items
@@ -124,7 +141,13 @@ class _Plan:
         new = [one for one in new if self._weight(one) == 1]
         if isinstance(about, Recurring):
             self._show(question.features, 0.0)
-            return Step("term", about, [items[at] for at in about.texts], about.settles, 0)
+            return Step(
+                "term",
+                about,
+                [items[at] for at in about.texts],
+                about.settles,
+                sum(word.releases for word in question.waiting),
+            )
         self._show(question.features, _DECAY)
         self._uses.subtract(question.features)
         self._answered.add(about.number)

@@ -166,7 +166,8 @@ def _why(step: Step) -> str:
         verb = "settles" if step.kind == "term" else "teaches"
         said.append(f"{verb} {some(step.teaches, 'word')} in {reach}")
     if step.releases:
-        said.append(f"releases {some(step.releases, 'string')}")
+        if_chosen = " if the model's choice stands" * (step.kind == "term")
+        said.append(f"releases {some(step.releases, 'string')}{if_chosen}")
     if isinstance(step.about, Item) and not terms.unread([step.about]):
         return "a person's text goes against a term"
     return ", and ".join(said) or "shows how other strings are worded"

@@ -28,6 +28,8 @@ class Recurring(NamedTuple):
     """Whether it looks like a name."""
     texts: tuple[int, ...]
     """The places of the texts that have it."""
+    noun: bool = False
+    """Whether it looks like the name of a thing. A verb's translation varies with its sentence."""
 
 
 def prose(text: str) -> str:
@@ -73,7 +75,7 @@ def recurring(
             unsettled[at : at + size] = bytes(size)
         source, name = corpus.written(uses, size)
         owners = tuple(dict.fromkeys(corpus.owners[at] for at in uses))
-        yield Recurring(source, len(uses), sum(gains), name, owners)
+        yield Recurring(source, len(uses), sum(gains), name, owners, corpus.is_noun(uses, size))
 
 
 class _Corpus:
@@ -119,6 +121,13 @@ class _Corpus:
                 if len(found.get(part, ())) == len(uses):
                     del found[part]
         return found
+
+    def is_noun(self, uses: Sequence[int], size: int) -> bool:
+        openers = self._content.openers
+        if size > 1 or not openers:
+            return True
+        # At 0, the token before is the empty one at the very end.
+        return any(self.tokens[at - 1].lower() in openers for at in uses)
 
     def written(self, uses: Sequence[int], size: int) -> tuple[str, bool]:
         """The form in which a glossary would find every use, and whether it is a name."""
