@@ -6,7 +6,7 @@ from fstgate import InputError, SetupError, Source
 from fstgate.facts.decisions import Decision
 from fstgate.messages.problems import Kind
 from fstgate.results.people import REJECTED
-from fstgate.review.proposals import Unconfirmed
+from fstgate.review.typed import Unconfirmed
 from tests import needs
 from tests.standin import StandIn, replay
 
@@ -64,12 +64,13 @@ def test_a_new_glossary_term_outranks_a_released_draft(queued, scripted, speaker
     assert later.translate("Where is the dog?").text == "tâniwâ minôs?"
 
 
-def test_an_approved_word_is_not_repaired_and_a_fragment_is_not_approved(speaker, cree):
+def test_an_approved_word_is_not_repaired_and_may_be_a_fragment(speaker, cree):
     assert cree().check("nipaw", fix=True).text != "nipaw"
     speaker.word("nipaw")
     assert cree().check("nipaw", fix=True).to_json()["words"][0]["status"] == "vouched"
-    with pytest.raises(InputError, match="only a part of a word"):
-        speaker.word("kî")
+    assert cree().check("âhkami").words[0].note == "fragment"
+    speaker.word("âhkami")
+    assert cree().check("âhkami").status == "valid"
 
 
 def test_a_replaced_word_costs_no_retry(scripted, speaker):

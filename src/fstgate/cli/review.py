@@ -95,7 +95,7 @@ def _add_options(parser: argparse.ArgumentParser) -> None:
         "--change", action="store_true", help="Decide again what someone has decided"
     )
     deciding.add_argument(
-        "--vouch", action="store_true", help="Approve a replacement that the analyzer lacks"
+        "--vouch", action="store_true", help="Approve a typed word that the analyzer lacks"
     )
     deciding.add_argument(
         "--like", default="", metavar="LEMMA", help="Decide every form: it inflects as LEMMA does"
@@ -254,7 +254,8 @@ def _noted(row: dict[str, list[str]], *notes: str) -> str:
 
 def _decide(queue: "Queue", arguments: argparse.Namespace) -> None:
     from fstgate.facts.decisions import Conflict
-    from fstgate.review.proposals import Reviewer, Unconfirmed
+    from fstgate.review.proposals import Reviewer
+    from fstgate.review.typed import Unconfirmed
 
     reviewer, values = Reviewer(queue, _name(arguments)), arguments.values
     subjects = (
@@ -326,9 +327,8 @@ def _propose(
     item = queue.item(int(value))
     text = new if action in ("edit", "replace") else item.text
     verb: SentenceAction = "reject" if action == "reject" else "approve"
-    return reviewer.sentence(
-        item.source.text, item.source.context, verb, text, seen(item.topic), note
-    )
+    how = item.source.text, item.source.context, verb, text, seen(item.topic), note
+    return reviewer.sentence(*how, querying="none" if arguments.vouch else "slips")
 
 
 def _save(queue: "Queue", proposals: Sequence["Decision"], *, as_json: bool) -> None:

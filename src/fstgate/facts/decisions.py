@@ -54,6 +54,8 @@ class Decision(NamedTuple):
     """The text that such a wording took the place of, if there was one."""
     like: str = ""
     """A lemma that the word inflects as. With one, the decision covers every form of the word."""
+    serves: str = ""
+    """The subject of the decision that this one was made for, and is undone with."""
 
     @property
     def ruling(self) -> tuple[object, ...]:
@@ -124,6 +126,16 @@ class Decisions:
         undone = {decision.undoes for decision in history}
         return [one for one in history if one.action != "undo" and one.stamp not in undone]
 
+    def made_for(self, decision: Decision) -> list[Decision]:
+        """Those that were saved with it so that it could stand."""
+        keys = dict.fromkeys(map(self._word_key, decision.text.split()))
+        return [
+            one
+            for key in keys
+            for one in self.history(Topic("word", key))
+            if (one.serves, one.at) == (decision.subject, decision.at) and not one.undoes
+        ]
+
     def rivals(self, topic: Topic) -> list[Decision]:
         """After a merge: decisions that differ, each made in ignorance of the other."""
         if len(standing := self.standing(topic)) < 2:
@@ -134,17 +146,23 @@ class Decisions:
         return [*others, last] if others else []
 
     def decide(self, proposals: Sequence[Decision]) -> list[Decision]:
-        """Saves all of them or none. Each must follow the last decision on its topic."""
+        """Saves all of them or none. Each must follow the last decision on its topic.
+
+        One that has a stamp is saved already, and is only given back.
+        """
         now = datetime.now(UTC).isoformat(timespec="seconds")
         with self._folder.locked() if self._folder else nullcontext():
             self.refresh()
+            again = {(one.topic, one.stamp) for one in proposals if one.stamp}
+            kept = [one for topic, at in again for one in self.history(topic) if one.stamp == at]
+            proposals = list(dict.fromkeys(one for one in proposals if not one.stamp))
             latest = ((one, self.history(one.topic)[-1:]) for one in proposals)
             theirs = [old for new, last in latest for old in last if old.stamp != new.follows]
             if theirs:
                 raise Conflict(theirs)
             saved = [one._replace(at=now, stamp=self._journal.stamp()) for one in proposals]
             self._journal.write([_row(one) for one in saved])
-        return saved
+        return [*kept, *saved]
 
     def restore(self, decisions: Iterable[Decision]) -> int:
         """Adds decisions that were made elsewhere, as they are. Gives how many were new."""
@@ -190,6 +208,7 @@ class Decisions:
             own=bool(row.get("own")),
             draft=text_of(row, "draft"),
             like=self._word_key(text_of(row, "like")),
+            serves=text_of(row, "serves"),
         )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from fstgate.gate import inflected
 from fstgate.gate.speller import Speller
 from fstgate.gate.verdict import Word
-from fstgate.gate.vouched import GAP, NAME, REFUSED, REPLACED, Vouched
+from fstgate.gate.vouched import APPROVED, GAP, NAME, REFUSED, REPLACED, Vouched
 from fstgate.language.building import coinages
 from fstgate.language.morphology import Morphology
 from fstgate.language.orthography import cased_like, nfc
@@ -91,8 +91,8 @@ class Judge:
         if origin := self._vouched.origin(form):
             if origin == NAME:
                 return Word(text, "exempt", note=NAME)
-            # Only the pack can know that a whole word is spelled like a fragment.
-            if origin != GAP and self._morphology.is_fragment(form):
+            # Only the pack or a speaker can know that a whole word is spelled like a fragment.
+            if origin not in (GAP, APPROVED) and self._morphology.is_fragment(form):
                 return Word(text, "rejected", note=FRAGMENT, form=form)
             return Word(text, "vouched", note=origin, form=form)
         if self._pack.script_of(text):

@@ -3,38 +3,40 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any, Literal
 
 from fstgate.checks import Author, Checker, Text
 from fstgate.errors import InputError
 from fstgate.facts.decisions import Action, Conflict, Decision, Topic
-from fstgate.gate import Checked
+from fstgate.gate import Checked, Word
 from fstgate.gate.convert import convert
 from fstgate.gate.listed import inflecting
-from fstgate.gate.vouched import APPROVED, GAP, REFUSED, REPLACED
+from fstgate.gate.vouched import APPROVED, REFUSED, REPLACED
 from fstgate.language.orthography import nfc
-from fstgate.language.tokens import is_word
 from fstgate.pipeline.result import Source
 from fstgate.results.people import as_approved
 from fstgate.retrieval.glossary import Glossary
 from fstgate.review.queue import Queue
 from fstgate.review.stem_decisions import Lemma, replacing
 from fstgate.review.stems import settled
+from fstgate.review.typed import Unconfirmed, in_own_case, slips, typed_words
 
 WordAction = Literal["approve", "name", "replace", "reject"]
 SentenceAction = Literal["approve", "reject"]
 TermAction = Literal["approve", "name", "reject"]
+Querying = Literal["none", "slips", "all"]
+"""Which unknown words of a text raise Unconfirmed: `slips` are newly typed misspellings."""
 
 _LONGEST_TERM = 12
 
 
-class Unconfirmed(InputError):
-    """A replacement that the analyzer does not know, and that nobody has approved."""
-
-
 @dataclass(frozen=True)
 class Reviewer:
-    """One person, proposing decisions. `seen` is always `Decisions.seen` as of when they looked."""
+    """One person, proposing decisions. `seen` is always `Decisions.seen` as of when they looked.
+
+    To ask twice is harmless: a repeat gives the decisions that were saved the first time.
+    """
 
     queue: Queue
     name: str
@@ -59,23 +61,26 @@ class Reviewer:
 
         With `like`, a lemma that the word inflects as, the decision covers all of its forms.
         """
-        word = self._words(word, most=1)[0]
-        key = self.queue.gate.vouched.key(word)
-        self._expect(topic := Topic("word", key), seen)
+        gate = self.queue.gate
+        (word,) = typed_words(gate, word, most=1)
+        topic = Topic("word", key := gate.vouched.key(word))
+        self._expect(topic, seen)
         if like:
-            return self._stem(word, action, self._words(like, most=1)[0], replacement, note, vouch)
+            (like,) = typed_words(gate, like, most=1)
+            made_all = self._stem(word, action, like, replacement, note, vouch)
+            if (missed := self._missed(topic, seen)) and missed not in made_all:
+                raise Conflict([missed])
+            return made_all
         if action != "replace":
-            if action == "approve":
-                self._refuse_fragment(word)
-            return [self._propose(topic, action, text=word, note=note)]
+            return [self._answer(topic, seen, action, text=word, note=note)]
         parts = self._words(replacement)
+        made = self._answer(topic, seen, action, text=" ".join(parts), note=note)
         approvals = [
             approval
             for part in dict.fromkeys(parts)
             for approval in self._vouching(key, part, vouch, approving)
         ]
-        text = " ".join(parts)
-        return [*approvals, self._propose(topic, action, text=text, note=note)]
+        return [*approvals, made]
 
     def sentence(
         self,
@@ -85,6 +90,8 @@ class Reviewer:
         text: str,
         seen: int,
         note: str = "",
+        *,
+        querying: Querying = "none",
     ) -> list[Decision]:
         topic, text = Topic.of_string(source, context), nfc(text).strip()
         self._expect(topic, seen)
@@ -94,9 +101,11 @@ class Reviewer:
         if action == "approve" and checked.problems:
             broken = "; ".join(map(str, checked.problems))
             raise InputError(f"This cannot be approved yet: {broken}.")
-        text = convert(checked, None).text
-        wording = self._wording(topic, text) if action == "approve" else {}
-        return [self._propose(topic, action, text=text, note=note, **wording)]
+        made = self._answer(topic, seen, action, text=convert(checked, None).text, note=note)
+        if action == "reject" or made.stamp:
+            return [made]
+        self._query(topic.subject, text, querying)
+        return [made._replace(**self._wording(topic, made.text))]
 
     def term(
         self,
@@ -107,6 +116,7 @@ class Reviewer:
         *,
         note: str = "",
         like: str = "",
+        querying: Querying = "none",
     ) -> list[Decision]:
         """The first target is preferred, and inflects as `like` does.
 
@@ -125,22 +135,48 @@ class Reviewer:
         topic = self.queue.standing.terms.topic(source, name=action == "name")
         self._expect(topic, seen)
         if action != "approve":
-            return [self._propose(topic, action, text=source * (action == "name"), note=note)]
+            return [self._answer(topic, seen, action, text=source * (action == "name"), note=note)]
         if not targets:
             raise InputError(f"Give a translation of “{source}”, or keep it as a name.")
         first, *others = dict.fromkeys(self._target(one, words) for one in targets)
         said = inflecting(self.queue.gate, source, first, like, APPROVED) if like else None
         details = {"others": tuple(others), "like": said.like if said else ""}
-        return [self._propose(topic, action, text=first, note=note, **details)]
+        made = self._answer(topic, seen, action, text=first, note=note, **details)
+        if not made.stamp:
+            self._query(source, ", ".join((first, *others)), querying)
+        return [made]
 
     def undo(self, number: int) -> list[Decision]:
+        """Takes back the whole of an action, such as a replacement and its new word."""
         decisions = self.queue.decisions
         old = decisions.log[number - 1] if 0 < number <= len(decisions.log) else None
+        if old and self._is_mine(last := decisions.history(old.topic)[-1], undoes=old.stamp):
+            return [last]
         if old is None or old not in (standing := decisions.standing(old.topic)):
             raise InputError(f"There is no decision {number} to undo. It may be undone already.")
         if old != standing[-1]:
             raise Conflict(standing[-1:])
-        return [self._propose(old.topic, "undo", undoes=old.stamp, local_only=old.local_only)]
+        whole = [
+            one for one in decisions.made_for(old) if decisions.standing(one.topic)[-1:] == [one]
+        ]
+        return [
+            self._propose(
+                one.topic, "undo", undoes=one.stamp, local_only=one.local_only, serves=one.serves
+            )
+            for one in (*whole, old)
+        ]
+
+    def _query(self, source: str, text: str, querying: Querying) -> None:
+        if querying == "none":
+            return
+        gate = self.queue.gate
+        unknown = list(dict.fromkeys(gate.check(text, source).rejected))
+        if querying == "slips" and unknown:
+            drafts = (item for item in self.queue.items() if item.source.text == source)
+            shown = {word.form for item in drafts for word in item.checked.words}
+            unknown = slips(gate, [word for word in unknown if word.form not in shown])
+        if unknown:
+            raise Unconfirmed(unknown)
 
     def _wording(self, topic: Topic, text: str) -> dict[str, Any]:
         """Whether the reviewer has put it in their own words, and in the place of what."""
@@ -161,7 +197,10 @@ class Reviewer:
         gate, written = self.queue.gate, re.findall(r"[\S\u202f]+", nfc(text))
         if not 0 < len(written) <= _LONGEST_TERM:
             raise InputError(f"“{text.strip()}” is not one to {_LONGEST_TERM} words.")
-        words = [one if one in source_words else self._words(one, most=1)[0] for one in written]
+        words: list[str] = []
+        for copied, group in groupby(written, source_words.__contains__):
+            run = list(group)
+            words += run if copied else self._words(" ".join(run), _LONGEST_TERM)
         for word in gate.check(" ".join(words), suggest=False).words:
             if word.note in (REPLACED, REFUSED):
                 decision = self.queue.standing.words.get(gate.vouched.key(word.text))
@@ -177,7 +216,8 @@ class Reviewer:
         gate = self.queue.gate
         if action == "name":
             raise InputError("A name stays as it is written, so it inflects like no other word.")
-        self._refuse_fragment(word)
+        if gate.morphology.is_fragment(word):
+            raise InputError(f"“{word}” is a part of a word to the analyzer, so it has no forms.")
         old, saved = Lemma(*settled(gate, word, like)), list[Decision]()
         text = word.lower() if gate.vouched.key(word) == old.text else old.text
         if action == "replace":
@@ -185,8 +225,10 @@ class Reviewer:
             new = replacing(gate, old, word, given)
             if self._vouching(old.text, new.text, vouch, ()) or new.like:
                 if not vouch:
-                    raise Unconfirmed(f"The analyzer does not know how “{given}” inflects.")
-                saved += self._on_lemma(given, new, "approve", new.text, "")
+                    words = [Word(given, "rejected")]
+                    raise Unconfirmed(words, f"The analyzer does not know how “{given}” inflects.")
+                made = self._on_lemma(given, new, "approve", new.text, "")
+                saved += [one._replace(serves=old.text) for one in made]
             text = new.text
         saved += self._on_lemma(word, old, action, text, note)
         if (key := gate.vouched.key(word)) != old.text and key in self.queue.standing.words:
@@ -203,6 +245,10 @@ class Reviewer:
     ) -> list[Decision]:
         """The reviewer has not seen what stands on a lemma that they were not shown."""
         earlier = self.queue.standing.words.get(lemma.text)
+        said = {"action": action, "text": text, "like": lemma.like, "note": note}
+        disputed = lemma.text in self.queue.standing.disputed_words
+        if earlier and not disputed and self._is_mine(earlier, **said):
+            return [earlier]
         if earlier and self.queue.gate.vouched.key(shown) != lemma.text:
             widened = not earlier.like and earlier.action == action
             if not widened or (action == "replace" and earlier.text != text):
@@ -218,39 +264,44 @@ class Reviewer:
         own = gate.vouched.key(part)
         if own == key:
             raise InputError(f"“{part}” is the same word. To keep it, approve it.")
-        (verdict,) = gate.check(part, suggest=False).words
+        (verdict,) = gate.check(part).words
         if verdict.note in (REPLACED, REFUSED) and own not in approving:
             raise InputError(f"“{part}” cannot be used: {self.queue.standing.words.get(own)}.")
         if verdict.status != "rejected" or own in approving:
             return []
-        self._refuse_fragment(part)
         if not vouch:
-            raise Unconfirmed(f"The analyzer does not know “{part}” either.")
-        return [self._propose(Topic("word", own), "approve", text=part)]
+            raise Unconfirmed([verdict])
+        return [self._propose(Topic("word", own), "approve", text=part, serves=key)]
 
     def _words(self, text: str, most: int = 6) -> list[str]:
-        gate, typed = self.queue.gate, " ".join(re.findall(r"[\S\u202f]+", nfc(text)))
-        words = gate.respelled([typed], [None])[0].split(" ") if typed else []
-        whole = all(is_word(word) and gate.tokenizer.tokens(word) == [word] for word in words)
-        if not whole or not 0 < len(words) <= most:
-            wanted = "one word" if most == 1 else f"one to {most} words"
-            raise InputError(f"“{text.strip()}” is not {wanted}. Leave out any punctuation.")
-        return words
-
-    def _refuse_fragment(self, word: str) -> None:
+        """Words that are to stand in any sentence."""
         gate = self.queue.gate
-        if gate.morphology.is_fragment(word) and gate.vouched.origin(word) != GAP:
-            raise InputError(
-                f"“{word}” is only a part of a word, so it cannot be approved alone. "
-                "Correct the sentences that have it."
-            )
+        return [
+            in_own_case(gate, word, (item.source.text for item in self.queue.items()))
+            if word != word.lower()
+            else word
+            for word in typed_words(gate, text, most)
+        ]
 
     def _expect(self, topic: Topic, seen: int) -> None:
         """The log checks again as it saves. This makes a conflict the first thing said."""
-        if (history := self.queue.decisions.history(topic)) and self.queue.decisions.seen(
-            topic
-        ) != seen:
-            raise Conflict(history[-1:])
+        if (missed := self._missed(topic, seen)) and not self._is_mine(missed):
+            raise Conflict([missed])
+
+    def _missed(self, topic: Topic, seen: int) -> Decision | None:
+        history = self.queue.decisions.history(topic)
+        return history[-1] if history and self.queue.decisions.seen(topic) != seen else None
+
+    def _is_mine(self, decision: Decision, **details: Any) -> bool:
+        return decision == decision._replace(reviewer=self.name.strip(), **details)
+
+    def _answer(self, topic: Topic, seen: int, action: Action, **details: Any) -> Decision:
+        """A new decision, or the saved one that this request repeats."""
+        if (missed := self._missed(topic, seen)) is None:
+            return self._propose(topic, action, **details)
+        if not self._is_mine(missed, action=action, **details):
+            raise Conflict([missed])
+        return missed
 
     def _propose(self, topic: Topic, action: Action, **details: Any) -> Decision:
         follows = max((one.stamp for one in self.queue.decisions.history(topic)), default=0)

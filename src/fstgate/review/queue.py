@@ -79,10 +79,13 @@ class Queue:
                 return [item for item in items if wanted in self._searchable(item)]
             return items
 
-    def item(self, number: int) -> Item:
+    def find(self, number: int) -> Item | None:
         with self.facts.lock:
-            if item := self._current().get(number):
-                return item
+            return self._current().get(number)
+
+    def item(self, number: int) -> Item:
+        if item := self.find(number):
+            return item
         raise InputError(f"There is no sentence {number} in the queue.")
 
     def result(self, source: Source) -> Result:

@@ -15,9 +15,10 @@ from fstgate.files.tables import Row, read_table
 from fstgate.language.orthography import nfc
 from fstgate.review import alternatives, terms, views
 from fstgate.review.glossed import glossed
-from fstgate.review.proposals import Reviewer, SentenceAction, TermAction, Unconfirmed, WordAction
+from fstgate.review.proposals import Querying, Reviewer, SentenceAction, TermAction, WordAction
 from fstgate.review.queue import Item, Queue
 from fstgate.review.spreadsheet import Sheet, as_cell, from_cell
+from fstgate.review.typed import Unconfirmed
 
 _FORMAT = 1
 _MOST_TERMS = 30
@@ -267,7 +268,12 @@ class _Reader:
         verb: SentenceAction = "reject" if action == "reject" and not correction else "approve"
         source, context = item.source.text, item.source.context
         seen = self._queue.decisions.seen(item.topic)
-        made = reviewer.sentence(source, context, verb, correction or draft, seen, cells["Note"])
+        querying: Querying = "slips" if correction and action != "approve" else "none"
+        how = source, context, verb, correction or draft, seen, cells["Note"]
+        try:
+            made = reviewer.sentence(*how, querying=querying)
+        except Unconfirmed as error:
+            raise InputError(f"{error} If it is right, write approve under Decision.") from None
         if verb == "approve" and not correction and self.is_new(made[0]):
             self._refuse_ruled_out(draft, source)
         return made

@@ -20,7 +20,7 @@ from fstgate.facts.decisions import Conflict
 from fstgate.language.codes import codes_of
 from fstgate.project.project import Project
 from fstgate.project.translator import Translator
-from fstgate.review.proposals import Unconfirmed
+from fstgate.review.typed import Unconfirmed
 from fstgate.server import schemas
 from fstgate.server.guard import Guard
 from fstgate.server.jobs import Busy
