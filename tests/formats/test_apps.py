@@ -158,14 +158,16 @@ def test_a_person_may_vary_a_string_otherwise_than_its_source(site):
 
 
 def test_properties(make_site):
-    site = make_site({"Dog ⟦0⟧": "'atim' ⟦0⟧"})
+    site = make_site({"Dog ⟦0⟧": "'atim' ⟦0⟧", "Dog water": "'atim' nipiy"})
     choice = "d=Hello {0,choice,0#bear|1#dog|1<{0,number} dogs}\ne=Dog''s {0}\n"
+    choice += "f={0,choice,0#Dog|1#Bear} {1,choice,0#water|1<dogs}\n"
     text = site.run("a.properties", "b.properties", PROPERTIES + choice)
     assert text.isascii() and text.startswith("# Licence\n\n! An animal\na\\ b : ")
     table = as_java_reads("b.properties")
     assert table["a b"][1] == "'atim' 0"
     assert [table[key][0] for key in ("b", "c", "c.accesskey")] == ["nipiy maskwa", "tânisi", "H"]
     assert table["d"][1:] == ["tânisi maskwa", "tânisi atim", "tânisi 2 atimwak"]
+    assert table["f"][1:] == ["'atim' nipiy", "maskwa nipiy", "maskwa atimwak"]
     assert "Dog's ⟦0⟧" in site.sent
     assert "a=tânisi…" in site.run("c.properties", "d.properties", "a=Hello…\n")
 
@@ -207,7 +209,9 @@ def test_updates_checks_and_fixes(site, cree, name):
     assert not localize_files(cree(read_only=True), source, target).up_to_date
     text = site.run(source, target)
     assert "sisip" in text and site.summary.counts["translated"] == 1
-    verdicts = list(check_files(cree(), [Path(target)], Path(source), fix=True, suggest=False))
+    verdicts = list(
+        check_files(site.translator, [Path(target)], Path(source), fix=True, suggest=False)
+    )
     assert {one.checked.status for one in verdicts} == {"valid"}
     assert read(target).replace("\\u00ee", "î") == text.replace("sisip", "sîsîp")
     site.run(source, target)

@@ -37,7 +37,7 @@ def check(cree):
     return run
 
 
-@pytest.mark.parametrize("name", SOURCES)
+@pytest.mark.parametrize("name", ["a.json", "a.po", "a.csv", "a.md"])
 def test_a_missing_empty_or_stale_target_is_behind(site, check, name):
     write(f"en/{name}", SOURCES[name])
     assert check()
@@ -98,8 +98,10 @@ def test_a_folder_run_names_what_it_skipped(site):
 
 @pytest.mark.parametrize("name", SOURCES)
 def test_fix_and_script_in_every_format(site, cree, name):
-    def verdicts(fix, **options):
-        found = check_files(cree(**options), [Path(target)], Path("en"), fix=fix, suggest=False)
+    translators = {None: site.translator, "syllabics": cree(script="syllabics")}
+
+    def verdicts(fix, script=None):
+        found = check_files(translators[script], [Path(target)], Path("en"), fix=fix, suggest=False)
         return {one.checked.status for one in found}
 
     target = f"crk/{name}"

@@ -40,7 +40,7 @@ class Properties(Flat):
             self._patterns[key] = value = self._unescaped(body, start)
             node = Node(key, head, body, "\n")
             if value not in ("true", "false") and not is_shortcut(key, value):
-                node.text = messageformat.shown(value)
+                node.text = self._shown(value, start)
                 node.note = " ".join(_COMMENT.findall(above.rpartition("\n\n")[2]))
             self._has_utf8 |= self._is_utf8 and not body.isascii()
             self._has_escapes |= body.isascii() and not value.isascii()
@@ -66,6 +66,12 @@ class Properties(Flat):
 
     def finish(self, text: str) -> str:
         return text if self._keeps_utf8 else _NOT_ASCII.sub(_numbered, text)
+
+    def _shown(self, value: str, offset: int) -> str:
+        try:
+            return messageformat.shown(value)
+        except RecursionError:
+            raise self.error(self.text, offset, "its choices are nested too deeply") from None
 
     def _unescaped(self, raw: str, offset: int) -> str:
         def character(match: re.Match[str]) -> str:
