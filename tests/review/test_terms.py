@@ -16,6 +16,7 @@ from fstgate.terms.finding import recurring
 from tests.command import flags
 from tests.review.conftest import Speaker
 from tests.review.test_command import fill_in
+from tests.validators.test_native import apertium
 
 NOTICES = [
     "Bring your voter information card to the polling station.",
@@ -179,3 +180,21 @@ def test_the_sheet_has_terms(run):
     assert run("review", "import", "sheet.csv") == []
     fill_in("other.csv", {"masinahikan": {"Decision": "approve"}})
     run("review", "import", "other.csv", status=2)
+
+
+def test_exported_terms_serve_as_another_projects_glossary(run, cree):
+    run("review", "term", "dog", "atim", "mistatim")
+    run("review", "export", "out.tmx")
+    run("review", "export", "out.tmx")
+    other = cree(reviews="other", glossary="out.tmx")
+    verdicts = [
+        other.check(f"niwâpamâw {word}", "I see a dog").status for word in ("mistatim", "amisk")
+    ]
+    assert verdicts == ["valid", "review"]
+
+
+def test_a_term_may_be_half_of_a_compound(cree):
+    translator = cree(lang="isl", analyzer=apertium("isl-eng/isl-eng.automorf"), generator=None)
+    Speaker(translator).term("car", "bíll")
+    assert not translator.check("bílastæði", "car park").problems
+    assert translator.check("hestahús", "car park").problems

@@ -5,6 +5,8 @@ from fstgate.gate import Gate
 from fstgate.messages.problems import Kind, Problem
 from fstgate.retrieval.glossary import Term
 
+_SHORTEST_PART = 4
+
 
 def missing(case: Case) -> list[Problem]:
     if not (terms := case.glossary.find(case.source)):
@@ -17,10 +19,29 @@ def missing(case: Case) -> list[Problem]:
 
     def is_there(target: str) -> bool:
         tokens = gate.tokenizer.tokens(target)
-        return all(not present.isdisjoint(_identities(gate, token)) for token in tokens)
+        wanted = (_identities(gate, token) for token in tokens)
+        return all(present & one or _in_compound(case, one) for one in wanted)
 
     lacking = (one for one in terms if one.disputed or not any(map(is_there, one.targets)))
     return [Problem(Kind.TERM, _demand(one), one.source) for one in lacking]
+
+
+def _in_compound(case: Case, wanted: set[str]) -> bool:
+    """Whether a word is two known words in one, of which the term is either."""
+    gate = case.gate
+    words = [word.form for word in case.checked.words if gate.pack.orthography.compounds]
+    halves = [
+        (word[:cut], word[cut:])
+        for word in words
+        for cut in range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1)
+    ]
+    known = (
+        gate.morphology.accepted_forms([part for pair in halves for part in pair]) if halves else []
+    )
+    return any(
+        first and second and wanted & (_identities(gate, first) | _identities(gate, second))
+        for first, second in zip(known[::2], known[1::2], strict=True)
+    )
 
 
 def _demand(term: Term) -> str:

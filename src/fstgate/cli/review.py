@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from fstgate.cli import stems
 from fstgate.cli.brief import keep_help_brief
 from fstgate.cli.options import add_settings, translator_for
-from fstgate.cli.terms import at_least_one, proposals_in_brief
+from fstgate.cli.terms import after_term, at_least_one, proposals_in_brief, unknown_in_terms
 from fstgate.errors import InputError
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ actions:
   term SOURCE TARGET...    Decide a term; any of the targets will do. Or --name, or --free
   edit NUMBER TEXT         Approve TEXT as the translation of a sentence
   undo DECISION...         Take decisions back, by their numbers in the history
-  export FILE              A spreadsheet (.xlsx, .csv), or the approved sentences (.tmx, .jsonl)
+  export FILE              A spreadsheet (.xlsx, .csv), or what is approved (.tmx, .jsonl)
   import FILE              Take the decisions in a filled-in spreadsheet, or the reviews of 0.1.0
   gaps FILE                Approved words that the analyzer lacks (.tsv, .csv, .xlsx, .lexc)"""
 _LOCAL_ONLY = "# This holds local_only text. Do not pass it on unless its owners agree."
@@ -270,29 +270,10 @@ def _decide(queue: "Queue", arguments: argparse.Namespace) -> None:
         raise InputError(f"{error} {remedy}") from None
     except Unconfirmed as error:
         raise InputError(f"{error} If it is right, add --vouch.") from None
-    unknown = _unknown_in_terms(queue, proposals)
+    unknown = unknown_in_terms(queue, proposals)
     _save(queue, proposals, as_json=arguments.json)
     if arguments.action == "term":
-        _after_term(queue, unknown)
-
-
-def _unknown_in_terms(queue: "Queue", proposals: Sequence["Decision"]) -> list[str]:
-    """Ask before they are saved, as they then vouch for their own words."""
-    from fstgate.cli.output import unconfirmed
-
-    terms = (one for one in proposals if one.kind == "term" and one.action == "approve")
-    pairs = ((text, one.subject) for one in terms for text in (one.text, *one.others))
-    return [unconfirmed(word) for pair in pairs for word in queue.gate.check(*pair).rejected]
-
-
-def _after_term(queue: "Queue", unknown: Sequence[str]) -> None:
-    from fstgate.cli.output import printable, say
-    from fstgate.review.terms import in_conflict
-
-    for word in unknown:
-        say(printable(f"The analyzer lacks a word that now passes on your say. {word}"))
-    if clashes := len(in_conflict(queue)):
-        say(f"People's texts that go against a term: {clashes:,}. See `fstgate review conflicts`.")
+        after_term(queue, unknown)
 
 
 def _propose(
@@ -357,7 +338,7 @@ def _export(queue: "Queue", arguments: argparse.Namespace, path: Path) -> None:
     if arguments.action == "export" and path.suffix.lower() == ".tmx":
         data, count = exports.tmx(queue)
         spent = path.is_file() and exports.is_own_tmx(path, queue)
-        what = f"{count:,} of {len(queue.standing.approvals()):,} approved sentences"
+        what = f"{count:,} of {len(exports.pairs(queue)):,} approved sentences and terms"
     elif arguments.action == "gaps" and path.suffix.lower() == ".lexc":
         data, count = gaps.lexc(queue, _LOCAL_ONLY.lstrip("# ") * local_only)
         what = f"{count:,} words"

@@ -1,11 +1,16 @@
-"""`fstgate terms`"""
+"""`fstgate terms`, and what `fstgate review` says of terms."""
 
 import argparse
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from fstgate.cli.brief import keep_help_brief
 from fstgate.cli.options import add_settings, translator_for
+
+if TYPE_CHECKING:
+    from fstgate.facts.decisions import Decision
+    from fstgate.review.queue import Queue
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -46,6 +51,25 @@ def proposals_in_brief(term: dict[str, Any]) -> str:
     said = ["looks like a name"] * term["name"] + ["reviewers disagree"] * bool(term["rivals"])
     said += [f"the model's choice: {term['model_choice']}"] * bool(term["model_choice"])
     return "; ".join([*said, *map(proposal_in_brief, term["proposals"])])
+
+
+def unknown_in_terms(queue: "Queue", proposals: Sequence["Decision"]) -> list[str]:
+    """Ask before they are saved, as they then vouch for their own words."""
+    from fstgate.cli.output import unconfirmed
+
+    terms = (one for one in proposals if one.kind == "term" and one.action == "approve")
+    pairs = ((text, one.subject) for one in terms for text in (one.text, *one.others))
+    return [unconfirmed(word) for pair in pairs for word in queue.gate.check(*pair).rejected]
+
+
+def after_term(queue: "Queue", unknown: Sequence[str]) -> None:
+    from fstgate.cli.output import printable, say
+    from fstgate.review.terms import in_conflict
+
+    for word in unknown:
+        say(printable(f"The analyzer lacks a word that now passes on your say. {word}"))
+    if clashes := len(in_conflict(queue)):
+        say(f"People's texts that go against a term: {clashes:,}. See `fstgate review conflicts`.")
 
 
 def at_least_one(text: str) -> int:

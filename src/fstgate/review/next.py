@@ -26,8 +26,8 @@ _SMALL_WORD, _PAIR = 0.25, 0.5
 _REQUIRED, _NO_NOUN = 1.5, 0.6
 # How much of its worth a word keeps each time that a person's sentence shows it.
 _DECAY = 0.2
-# Effort is counted in words to write. To take up any question is worth this many.
-_TO_ATTEND = 20
+# Effort is counted in words to write. To take up a question is worth this many.
+_FOR_A_SENTENCE, _FOR_A_WORD = 20, 8
 _TERMS_WEIGHED = 3
 
 
@@ -47,7 +47,7 @@ class _Question:
     about: Recurring | Item | HeldWord
     features: Sequence[Feature]
     frees: float
-    effort: int
+    effort: float
     waiting: Sequence[HeldWord] = ()
     """The words that it would settle. For a term, those of the model's choice."""
 
@@ -109,15 +109,15 @@ class _Plan:
             waiting = [by_key[key] for key in keys if key in by_key]
             asked_as_terms |= {held.key for held in waiting}
             frees = len(term.texts) + 1 if term.source in disputed else 0
-            effort = _TO_ATTEND + len(term.source.split())
+            effort = _FOR_A_WORD + 3 * len(term.source.split())
             yield _Question(term, self._features(term.source), frees, effort, waiting)
         for item, features in zip(self._items, self._own, strict=True):
-            effort = _TO_ATTEND + len(item.source.text.split())
+            effort = _FOR_A_SENTENCE + len(item.source.text.split())
             yield _Question(item, features, item.state != "valid", effort)
         # To approve the model's coinage teaches nothing, so it is put as the term that it is for.
         for word in words:
             if word.key not in asked_as_terms:
-                yield _Question(word, (), 0, _TO_ATTEND, [word])
+                yield _Question(word, (), 0, _FOR_A_WORD, [word])
 
     def _gain(self, question: _Question) -> float:
         about, worth, uses = question.about, self._worth, self._uses
@@ -129,7 +129,8 @@ class _Plan:
             return frees
         if isinstance(about, Item):
             return frees + sum(worth[one] * (uses[one] - 1) for one in question.features)
-        users = sum(self._items[at].number not in self._answered for at in about.texts)
+        # Less one, as with a sentence: to write any of these strings would settle that much.
+        users = max(sum(self._items[at].number not in self._answered for at in about.texts) - 1, 0)
         weight = _REQUIRED if about.noun else _NO_NOUN
         return frees + weight * users * sum(worth.get(f, 0) for f in question.features)
 
