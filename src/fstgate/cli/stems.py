@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from fstgate.facts.decisions import Decision
     from fstgate.review.queue import Queue
 
+_WIDENED = ("approve", "replace")
+
 
 def in_brief(word: dict[str, Any]) -> list[str]:
     others = ", ".join(form["word"] for form in word["forms"][1:])
@@ -39,8 +41,19 @@ def list_models(queue: "Queue", words: Sequence[str], *, as_json: bool) -> None:
 def tell_reach(queue: "Queue", saved: Sequence["Decision"]) -> None:
     """Shows forms that a decision on a stem has reached, for the reviewer to check."""
     from fstgate.cli.output import say
+    from fstgate.review.grouping import by_stem
     from fstgate.review.stems import examples
 
+    alone = [x.subject for x in saved if x.kind == "word" and x.action in _WIDENED and not x.like]
+    if len(alone) == 1:
+        waiting = [held.key for held in queue.forms() if held.key != alone[0]]
+        for _, forms in by_stem(queue.gate.morphology, [*alone, *waiting]):
+            if alone[0] in forms:
+                others = ", ".join(form for form in forms if form != alone[0])
+                say(
+                    f"That covers one form. Still waiting: {others}. For them all, see "
+                    f"`fstgate review like {alone[0]}`, and answer again with --like and --change."
+                )
     for one in saved:
         is_stem = one.like and one.kind == "word"
         if is_stem and (shown := examples(queue.gate.morphology, one.subject, one.like)):

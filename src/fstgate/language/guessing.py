@@ -6,11 +6,12 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 from fstgate.fst.store import remembered
 from fstgate.home import cache_folder
-from fstgate.language.analogy import shared_end
+from fstgate.language.analogy import places, shared_end
 from fstgate.language.lexicon import Endings, KnownLemmas
 from fstgate.language.stem import Stem
 
@@ -21,6 +22,7 @@ _INFLECTED = 3.0
 _NEIGHBOURS, _WINDOW, _NEARER = 12, 150, 4
 """So many lemmas vote on a model, and each shared letter multiplies a vote by this much."""
 _LEMMAS_TRIED = 4
+_ANY = -1
 _SAMPLED_END, _LEAST_GROUP = 3, 4
 
 
@@ -32,9 +34,20 @@ class Guess(NamedTuple):
 
 
 class _Affixes(NamedTuple):
-    before: list[str]
-    cuts: dict[str, list[str]]
+    """Of a sample of lemmas. Each number has a bit for every lemma of which its key is true."""
+
+    before: dict[str, int]
+    cuts: dict[str, dict[str, int]]
     """For what a form may end in, what its lemma may have in that place."""
+    ends: dict[str, int]
+
+
+class Derivation(NamedTuple):
+    """How a word would come from a lemma."""
+
+    cost: float
+    models: int
+    """A bit for each sampled lemma that has such a form."""
 
 
 _affixes: dict[str, _Affixes] = {}
@@ -51,15 +64,15 @@ class Guesser:
 
     def guesses(self, words: Sequence[str], most: int = 3) -> list[Guess]:
         """The likeliest first. Each has the first word among its forms."""
-        return self._guess(tuple(words), most) if self._known.automata else []
+        return self._guess(tuple(words), most) if words and self._known.automata else []
 
     def ranked(self, words: Sequence[str]) -> list[str]:
         """What the first word's lemma may be. Those that more of the words may have come first."""
         each = list(map(self.lemmas, words))
 
         def rank(lemma: str) -> tuple[int, float]:
-            costs = [one[lemma] for one in each if lemma in one]
-            return -len(costs), self._unlikeliness(lemma) + sum(costs)
+            costs = [one[lemma].cost for one in each if lemma in one]
+            return -len(costs), self.unlikeliness(lemma) + sum(costs)
 
         return sorted(each[0], key=rank)
 
@@ -121,32 +134,31 @@ class Guesser:
         fitting = sum(len(cut) < shared for _, cut, _ in endings)
         return len(endings) > 1 and 2 * fitting > len(endings)
 
-    def _lemmas(self, word: str) -> dict[str, float]:
-        """What a word's lemma may be, each with the cost of the affixes that it would have."""
+    def _lemmas(self, word: str) -> dict[str, Derivation]:
+        """What a word's lemma may be."""
         if len(word) > _LONGEST_WORD:
             return {}
-        found = {word: 0.0}
-        for rest, cost in self._unprefixed(word):
+        cuts, ends = self._affixes.cuts, self._affixes.ends
+        found = {word: Derivation(0.0, ends.get(word[-1:], 0))}
+        for rest, prefixed in self._unprefixed(word):
             for size in range(_SHORTEST_ROOT, len(rest) + 1):
                 root, after = rest[:size], rest[size:]
-                for cut in self._affixes.cuts.get(after, ()):
-                    total = cost + _INFLECTED * bool(cut or after)
-                    found[root + cut] = min(total, found.get(root + cut, total))
+                for cut, models in cuts.get(after, {}).items():
+                    if models := models & prefixed.models & ends.get(root[-1] + cut, 0):
+                        cost = prefixed.cost + _INFLECTED * bool(cut or after)
+                        old = found.get(root + cut, Derivation(cost, 0))
+                        found[root + cut] = Derivation(min(cost, old.cost), models | old.models)
         return found
 
-    def _unprefixed(self, word: str) -> Iterator[tuple[str, float]]:
-        yield word, 0.0
-        for prefix in filter(word.startswith, self._affixes.before):
-            yield word[len(prefix) :], _INFLECTED
+    def _unprefixed(self, word: str) -> Iterator[tuple[str, Derivation]]:
+        yield word, Derivation(0.0, _ANY)
+        for prefix, models in self._affixes.before.items():
+            if word.startswith(prefix):
+                yield word[len(prefix) :], Derivation(_INFLECTED, models)
         if joiner := self._known.pack.orthography.joiner:
-            starts = [
-                word[: n + len(joiner)] for n in range(len(word)) if word.startswith(joiner, n)
-            ]
-            for start, is_prefix in zip(
-                starts, self._known.analyzer.continues(starts), strict=True
-            ):
-                if is_prefix:
-                    yield word[len(start) :], _INFLECTED
+            starts = [word[: place + len(joiner)] for place in places(joiner, word)]
+            for start in compress(starts, self._known.analyzer.continues(starts)):
+                yield word[len(start) :], Derivation(_INFLECTED, _ANY)
 
     @cached_property
     def _backwards(self) -> list[str]:
@@ -162,7 +174,7 @@ class Guesser:
                     grams[gram[:-1]] += count
         return grams
 
-    def _unlikeliness(self, lemma: str) -> float:
+    def unlikeliness(self, lemma: str) -> float:
         """How little it looks like the analyzer's lemmas, letter by letter."""
         text = f" {lemma} "
         return sum(self._surprise(text[max(n - _ORDER, 0) : n]) for n in range(2, len(text) + 1))
@@ -178,7 +190,7 @@ class Guesser:
     def _affixes(self) -> _Affixes:
         pack = self._known.pack
         rules = (pack.tagset, pack.orthography, pack.stems.start, list(pack.stems.changes))
-        key = f"affixes 1 {[one.identity for one in self._known.automata]} {rules}"
+        key = f"affixes 2 {[one.identity for one in self._known.automata]} {rules}"
         if key not in _affixes:
             data = remembered(key, [cache_folder() / "automata"], self._sample_affixes)
             _affixes[key] = _Affixes(*json.loads(data))
@@ -196,13 +208,15 @@ class Guesser:
             if len(lemmas) >= least
             for lemma in lemmas[:: 1 + len(lemmas) // 12]
         }
-        before, cuts = Counter[str](), {"": {""}}
-        for lemma in samples.values():
-            before.update({one.before for one in known.affixes(lemma)})
-            for one in known.affixes(lemma):
-                if len(one.cut) <= _SAMPLED_END + 1:
-                    cuts.setdefault(one.after, set()).add(one.cut)
-        common = [text for text, count in before.items() if text and 50 * count > len(samples)]
-        return json.dumps(
-            [sorted(common), {end: sorted(own) for end, own in cuts.items()}]
-        ).encode()
+        found = _Affixes({}, {}, {})
+        for number, lemma in enumerate(filter(known.entries, samples.values())):
+            own = [one for one in known.affixes(lemma) if len(one.cut) <= _SAMPLED_END + 1]
+            marks = [(found.before, one.before) for one in own if one.before]
+            marks += [(found.cuts.setdefault(one.after, {}), one.cut) for one in own]
+            marks += [(found.ends, lemma[-size:]) for size in range(1, _SAMPLED_END + 3)]
+            for table, text in marks:
+                table[text] = table.get(text, 0) | 1 << number
+        common = {
+            x: bits for x, bits in found.before.items() if 50 * bits.bit_count() > len(samples)
+        }
+        return json.dumps(found._replace(before=common)).encode()

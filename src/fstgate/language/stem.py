@@ -19,7 +19,8 @@ class Stem:
     def __init__(self, known: KnownLemmas, lemma: str, like: str) -> None:
         self.lemma, self.like, self._known = lemma, like, known
         rules = known.pack.stems
-        self._ending = Analogy(known.pack, lemma, like).ending
+        self._direct = Analogy(known.pack, lemma, like)
+        self._ending = self._direct.ending
         root = lemma[len(rules.start_of(lemma)) : len(lemma) - self._ending]
         self.roots = set(map(skeleton, rules.variants(root)))
         """Every form has one of these in its skeleton."""
@@ -31,12 +32,20 @@ class Stem:
         return Analogy(self._known.pack, self.lemma, twin, self._ending)
 
     def readings(self, word: str) -> list[str]:
-        originals = self._analogy.originals(word)
-        return [reading for form, reading in self._carried(originals) if form == word]
+        # With nothing before the root, how the model starts makes no difference.
+        is_bare = word.startswith(self.lemma[: len(self.lemma) - self._ending])
+        return (self._read(self._direct, word) if is_bare else []) or self._read(
+            self._analogy, word
+        )
 
-    def _carried(self, originals: Sequence[str]) -> Iterator[tuple[str, str]]:
+    def _read(self, analogy: Analogy, word: str) -> list[str]:
+        return [
+            one for form, one in self._carried(analogy, analogy.originals(word)) if form == word
+        ]
+
+    def _carried(self, analogy: Analogy, originals: Sequence[str]) -> Iterator[tuple[str, str]]:
         """The stem's form and reading for each of these that is a form of the model."""
-        known, analogy = self._known, self._analogy
+        known = self._known
         for original, found in zip(originals, known.analyzer.lookup(originals), strict=True):
             for reading in (nfc(one.text) for one in found):
                 before, lemma, tags = known.split(reading)
@@ -81,7 +90,7 @@ class Stem:
                 found += [
                     Candidate(form, spent + one.cost)
                     for one in near
-                    for form, _ in self._carried([one.form])
+                    for form, _ in self._carried(self._analogy, [one.form])
                 ]
         return found
 

@@ -4,33 +4,55 @@ from collections.abc import Iterator, Sequence
 
 from fstgate.language.morphology import Morphology
 
-_SHARED = 4
+_SHARED, _LONGEST_PREFIX = 4, 3
+_OWN_LEMMA = 4.0
+"""By so much, as a logarithm, a shared lemma may fit a word worse than its own best does."""
 
 
 def by_stem(morphology: Morphology, keys: Sequence[str]) -> Iterator[tuple[str, list[str]]]:
-    """Each lemma that two or more of these words are forms of, and those words."""
-    if not morphology.known.automata or not _may_be_related(keys):
+    """Each lemma that two or more of these words seem to be forms of, and those words.
+
+    Some one known lemma has forms with the affixes of all the words of a group.
+    """
+    if not morphology.known.automata or not _may_be_related(morphology, keys):
         return
     guesser, having = morphology.guesser, dict[str, list[str]]()
-    for key in keys:
-        for lemma in guesser.lemmas(key):
-            having.setdefault(lemma, []).append(key)
+    for key in sorted(keys):
+        costs = {x: guesser.unlikeliness(x) + way.cost for x, way in guesser.lemmas(key).items()}
+        least = min(costs.values(), default=0)
+        for lemma, cost in costs.items():
+            if cost <= least + _OWN_LEMMA or lemma == key:
+                having.setdefault(lemma, []).append(key)
+    groups = {x: _agreeing(morphology, x, words) for x, words in having.items() if len(words) > 1}
     left = set(keys)
-    for key in sorted(keys, key=len):
-        if key in left:
-            others = {other for lemma in guesser.lemmas(key) for other in having[lemma]} & left
-            words = [key, *sorted(others - {key})]
-            for guess in guesser.guesses(words, 1) if len(words) > 1 else ():
-                if len(guess.forms) > 1:
-                    left.difference_update(guess.forms)
-                    yield guess.lemma, list(guess.forms)
+    for lemma in sorted(groups, key=lambda x: (-len(groups[x]), guesser.unlikeliness(x), x)):
+        if len(words := [word for word in groups[lemma] if word in left]) > 1:
+            left.difference_update(words)
+            yield lemma, words
 
 
-def _may_be_related(keys: Sequence[str]) -> bool:
+def _agreeing(morphology: Morphology, lemma: str, words: Sequence[str]) -> list[str]:
+    """The most of these words that fit one way of inflecting."""
+    fits = {word: morphology.guesser.lemmas(word)[lemma].models for word in words}
+    best: list[str] = []
+    for shared in dict.fromkeys(fits.values()):
+        group = []
+        for word, models in fits.items():
+            if shared & models:
+                shared &= models
+                group.append(word)
+        best = max(best, group, key=len)
+    return best
+
+
+def _may_be_related(morphology: Morphology, keys: Sequence[str]) -> bool:
     """A quick look, which spares a short list the wait for the analyzer's lemmas."""
     seen: set[str] = set()
     for key in keys:
-        parts = {key[n : n + _SHARED] for n in range(len(key) - _SHARED + 1)}
+        last = key.rpartition(morphology.pack.orthography.joiner or " ")[2]
+        parts = {
+            last[n : n + _SHARED] for n in range(min(_LONGEST_PREFIX, len(last) - _SHARED) + 1)
+        }
         if not seen.isdisjoint(parts):
             return True
         seen |= parts
