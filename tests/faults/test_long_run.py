@@ -35,6 +35,8 @@ def expected(number):
 
 def answer(item):
     """Another one in 20 is mended by a retry."""
+    if "used_in" in item:
+        return None
     number = int(item["source"].split()[-1].rstrip("."))
     text = expected(number).replace(f"{{n{number}}}", "⟦0⟧")
     spoiled = number % 20 == 1 and "draft" not in item

@@ -114,7 +114,8 @@ def test_a_reply_that_sticks_on_one_answer_part_way_is_asked_for_again(model, tr
 
 def test_a_sound_model_is_asked_each_thing_once(model, translate, textbook):
     translate(textbook, retries=0)
-    assert (len(model.items), len(model.requests)) == (len(textbook), 11)
+    sentences = [item for item in model.items if "used_in" not in item]
+    assert (len(sentences), len(model.requests)) == (len(textbook), 1 + 11)  # one is for terms
 
 
 @pytest.mark.parametrize("one_string", [None, True])
@@ -142,4 +143,4 @@ def test_sources_may_rightly_share_a_translation(model, translate, sources, answ
 def test_word_for_word_answers_cost_no_more(model, translate, textbook):
     model.answer = lambda item: cree_for(item["source"])
     translate(textbook, retries=0)
-    assert len(model.requests) == 11
+    assert len(model.requests) == 1 + 11
