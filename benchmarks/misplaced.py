@@ -11,7 +11,7 @@ from benchmarks.timing import module, shared
 from fstgate import Translator
 from fstgate.messages.placeholders import mask
 from fstgate.messages.sentences import split
-from tests.standin import MISPLACED, StandIn, always
+from tests.standin import MISPLACED, StandIn, always, misplacing
 
 Pairs = dict[str, str]
 
@@ -28,6 +28,11 @@ def run() -> Iterator[str]:
         yield from _measure(f"Django in {code}", _django(code), {"analyzer": "none"})
 
 
+def _swap(texts: list[str]) -> list[str]:
+    at = max(len(texts) // 2 - 1, 0)
+    return [*texts[:at], *texts[at : at + 2][::-1], *texts[at + 2 :]]
+
+
 def _recorded(name: str) -> Pairs:
     rows = map(json.loads, shared(f"data/crk/{name}").read_text(encoding="utf-8").splitlines())
     return {row["source"]: row["draft"] for row in rows}
@@ -42,7 +47,7 @@ def _django(code: str) -> Pairs:
 def _measure(name: str, pairs: Pairs, options: dict[str, Any]) -> Iterator[str]:
     sources = [one for one in pairs if len(split(one, "en")) == 1 and one == one.strip()]
     answers = {mask(one).text: mask(pairs[one]).text for one in sources}
-    with StandIn(lambda item: answers[item["source"]]) as server:
+    with StandIn(lambda item: answers.get(item["source"], "")) as server:
 
         def translate() -> list[str | None]:
             server.requests.clear()
@@ -51,7 +56,11 @@ def _measure(name: str, pairs: Pairs, options: dict[str, Any]) -> Iterator[str]:
             return [one.text if one.status == "valid" else None for one in results]
 
         right = translate()
-        yield f"{name}: {len(sources)} sentences take a sound model {len(server.requests)} requests"
+        mending = sum('\\"draft\\":' in json.dumps(one, default=str) for one in server.requests)
+        yield (
+            f"{name}: {len(sources)} sentences take a sound model {len(server.requests)} "
+            f"requests, of which {mending} are to mend drafts"
+        )
 
         def report(fault: str) -> str:
             wrong = sum(
@@ -59,7 +68,7 @@ def _measure(name: str, pairs: Pairs, options: dict[str, Any]) -> Iterator[str]:
             )
             return f"{name}, {fault}: {wrong} released wrongly, {len(server.requests)} requests"
 
-        for fault, spoil in MISPLACED.items():
+        for fault, spoil in (MISPLACED | {"swaps two": misplacing(_swap)}).items():
             server.fault = always(spoil)
             yield report(fault)
         server.fault, server.answer = None, lambda item: "niwâpamâw atim."

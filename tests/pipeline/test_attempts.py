@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from fstgate.messages.problems import Problem
+from fstgate.messages.problems import Kind, Problem
 from fstgate.pipeline.attempts import Attempt, objection
 
 
@@ -28,5 +28,5 @@ from fstgate.pipeline.attempts import Attempt, objection
 )
 def test_it_may_change_the_word_named_and_no_other(cree, draft, kind, place, retry, wins):
     gate = cree().project.gate
-    best = Attempt(draft, replace(gate.check(draft), problems=[Problem(kind, "", place)]))
+    best = Attempt(draft, replace(gate.check(draft), problems=[Problem(Kind(kind), "", place)]))
     assert (objection(best, Attempt(retry, gate.check(retry)), "", gate) is None) == wins

@@ -23,7 +23,8 @@ def test_the_generator_spells_what_the_model_names(scripted):
         "wāpamēw+V+TA+Ind+2Sg+1SgO": "kiwâpamin",
         "wapamew+v+ta+ind+1sg+3sgo": "niwâpamâw",
     }
-    script = {f"I saw a dog {'x' * place}".strip(): one for place, one in enumerate(answers)}
+    sources = ["I saw him.", "I saw her", "As he slept", "He slept", "Dogs, here", "The dogs"]
+    script = dict(zip([*sources, "You see me", "I see him"], answers, strict=True))
     results = scripted(script)[0].translate(script)
     assert [(one.text, one.draft, one.status, one.attempts) for one in results] == [
         (text, text, "valid", 1) for text in answers.values()

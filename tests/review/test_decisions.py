@@ -132,10 +132,10 @@ def test_an_approved_sentence_is_an_example_until_it_is_undone(scripted, speaker
 
 def test_a_new_example_does_not_make_stored_drafts_stale(scripted, speaker, tmp_path):
     (tmp_path / "memory.tsv").write_text("I see a dog.\tniwâpamâw atim.\n", encoding="utf-8")
-    translator, model = scripted({"I see a big beaver.": "amisk"}, memory="memory.tsv")
+    translator, model = scripted({"I see a big beaver.": "niwâpamâw amisk"}, memory="memory.tsv")
     translator.translate("I see a big beaver.")
     speaker.sentence("I see a beaver.", "niwâpamâw ana amisk.")
-    assert translator.translate("I see a big beaver.").text == "amisk"
+    assert translator.translate("I see a big beaver.").text == "niwâpamâw amisk"
     assert len(model.requests) == 1
 
 

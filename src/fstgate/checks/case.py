@@ -1,8 +1,10 @@
 """What a check is shown."""
 
+from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
+from fstgate.checks.readings import Read, Reader
 from fstgate.gate import Checked, Gate
 from fstgate.retrieval.glossary import Glossary
 
@@ -29,3 +31,7 @@ class Case(NamedTuple):
     """The gate's verdict on each word."""
     gate: Gate
     glossary: Glossary
+    reader: Reader | None = None
+    """None where the pack has no rules for sense, or there is no analyzer."""
+    reads: Sequence[Read] = ()
+    """What the reader makes of each word."""

@@ -2,16 +2,19 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import tee
+from itertools import islice, repeat, tee
 from typing import NamedTuple
 
-from fstgate.checks import answers, numbers, syntax, terms
+from fstgate.checks import agreement, answers, meaning, numbers, syntax, terms
 from fstgate.checks.case import Author, Case
+from fstgate.checks.readings import Reader, reader_of
 from fstgate.errors import InputError
 from fstgate.gate import Checked, Gate
 from fstgate.messages import icu
 from fstgate.messages.problems import Kind, Problem
 from fstgate.retrieval.glossary import Glossary
+
+_READ_AT_ONCE = 1000
 
 
 class Check(NamedTuple):
@@ -23,6 +26,8 @@ class Check(NamedTuple):
     """Whether it is shown an ICU message as it stands, and not branch by branch."""
     silenced_by: tuple[Kind, ...] = (Kind.NO_TRANSLATION,)
     """Problems found earlier in the list, of which its own would only be consequences."""
+    reads: bool = False
+    """Whether it needs the words' readings, which take longer to get than their verdicts."""
 
 
 CHECKS = [
@@ -34,6 +39,8 @@ CHECKS = [
     Check(syntax.plural_forms, Author.REVIEWER, needs_source=False, whole=True, silenced_by=()),
     Check(numbers.changed, Author.RESOURCE, silenced_by=(Kind.STRUCTURE,)),
     Check(terms.missing),
+    Check(meaning.changed, reads=True),
+    Check(agreement.clashes, needs_source=False, reads=True),
 ]
 
 
@@ -54,8 +61,14 @@ class Checker:
         return next(self.check_each([text], repair=repair, suggest=suggest))
 
     def check_each(
-        self, texts: Iterable[Text], *, repair: bool = False, suggest: bool = True
+        self,
+        texts: Iterable[Text],
+        *,
+        repair: bool = False,
+        suggest: bool = True,
+        sense: bool = True,
     ) -> Iterator[Checked]:
+        """Without `sense`, the checks that need readings are left out."""
         texts, written, sources = tee(texts, 3)
         gated = self.gate.check_each(
             (one.text for one in written),
@@ -63,13 +76,15 @@ class Checker:
             repair=repair,
             suggest=suggest,
         )
-        return map(self._judged, texts, gated)
+        reader = reader_of(self.gate.morphology) if sense else None
+        return map(self._judged, texts, _read(gated, reader) if reader else gated, repeat(reader))
 
-    def _judged(self, text: Text, checked: Checked) -> Checked:
-        case = Case(text.source or "", text.text, checked, self.gate, self.glossary)
+    def _judged(self, text: Text, checked: Checked, reader: Reader | None) -> Checked:
+        reads = reader.words(checked) if reader else ()
+        case = Case(text.source or "", text.text, checked, self.gate, self.glossary, reader, reads)
         branches = self._branches(case) if icu.is_message(text.text) else None
         found: list[Problem] = []
-        for check in _LISTS[text.author, text.source is not None]:
+        for check in _LISTS[text.author, text.source is not None, reader is not None]:
             if found and any(problem.kind in check.silenced_by for problem in found):
                 continue
             if branches is None or check.whole:
@@ -95,20 +110,32 @@ class Checker:
         except InputError:  # the checks of the whole message say what is wrong with it
             return []
         return [
-            [self._case(source, branch.text) for source in sources] for sources, branch in pairs
+            [self._case(case, source, branch.text) for source in sources]
+            for sources, branch in pairs
         ]
 
-    def _case(self, source: str, text: str) -> Case:
+    def _case(self, whole: Case, source: str, text: str) -> Case:
         checked = self.gate.check(text, source or None, suggest=False)
-        return Case(source, text, checked, self.gate, self.glossary)
+        reads = whole.reader.words(checked) if whole.reader else ()
+        return whole._replace(source=source, text=text, checked=checked, reads=reads)
+
+
+def _read(gated: Iterator[Checked], reader: Reader) -> Iterator[Checked]:
+    """One large lookup is far quicker than one for each text."""
+    while some := list(islice(gated, _READ_AT_ONCE)):
+        reader.learn({word.form for one in some for word in one.words if word.analyzed})
+        yield from some
 
 
 _LISTS = {
-    (author, has_source): [
+    (author, has_source, can_read): [
         check
         for check in CHECKS
-        if author <= check.up_to and (has_source or not check.needs_source)
+        if author <= check.up_to
+        and (has_source or not check.needs_source)
+        and (can_read or not check.reads)
     ]
     for author in Author
     for has_source in (False, True)
+    for can_read in (False, True)
 }

@@ -6,6 +6,8 @@ import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,6 +23,8 @@ if TYPE_CHECKING:
 
 # Searching for near forms is most of the work on a long text, and nobody reads thousands.
 WORDS_WITH_SUGGESTIONS = 100
+# Agreement needs each word's readings, which would slow the check of a whole corpus.
+LINES_WITH_AGREEMENT = 500
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -44,6 +48,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--source-file", type=Path, metavar="PATH", help="The file or folder that --file translates"
     )
     add_explaining(parser)
+    parser.add_argument(
+        "--agreement", action="store_true", help="Check agreement in every line of a long input"
+    )
     add_settings(parser, "language", "model")
     own = (one.name for one in fields(Settings) if one.metadata["group"] == "language")
     keep_help_brief(parser, "fstgate check [TEXT ...] [options]", *own, "model")
@@ -72,6 +79,10 @@ def main(arguments: argparse.Namespace) -> int:
             f"Nearest forms are shown for the first {WORDS_WITH_SUGGESTIONS} words; --json has all."
         )
     checks_words = translator.project.gate.morphology.checks_words
+    if checker.skipped_agreement and checks_words:
+        say(
+            f"Agreement is checked in the first {LINES_WITH_AGREEMENT} lines; --agreement does all."
+        )
     say(tally(checker.statuses) + ("" if checks_words else "; words were not checked"))
     if arguments.back_translate:
         say(spending(translator.usage))
@@ -87,6 +98,7 @@ class _Checker:
         self.explainer = Explainer(translator, arguments)
         self.statuses: Counter[str] = Counter()
         self.described: dict[str, str] = {}
+        self.skipped_agreement = False
 
     def texts(self) -> None:
         from fstgate.cli.output import print_json
@@ -131,7 +143,12 @@ class _Checker:
     def _check(self, texts: Sequence[str]) -> Iterator["Checked"]:
         arguments = self._arguments
         sources = None if arguments.source is None else [arguments.source] * len(texts)
-        return self._translator.check_each(texts, sources, arguments.fix, arguments.json)
+        check = partial(self._translator.check_each, fix=arguments.fix, suggest=arguments.json)
+        if sources or arguments.agreement or len(texts) <= LINES_WITH_AGREEMENT:
+            return check(texts, sources)
+        self.skipped_agreement = True
+        first, rest = texts[:LINES_WITH_AGREEMENT], texts[LINES_WITH_AGREEMENT:]
+        return chain(check(first), check(rest, agreement=False))
 
     def _reasons(self, checked: "Checked") -> list[str]:
         """Counts the text too."""

@@ -9,7 +9,6 @@ from typing import Any
 from fstgate.asking import Asker, Batch, Question, Route, in_order
 from fstgate.evaluation.metrics import loose
 from fstgate.gate import Gate
-from fstgate.language.source import SourceLanguage
 from fstgate.llm import ITEMS_SCHEMA, Answers, Meter, Model, Request, RunStopped
 from fstgate.messages.placeholders import mask
 from fstgate.pipeline.alignment import gist, misfit
@@ -80,7 +79,7 @@ class BlindRetry:
     ) -> tuple[dict[str, str], RunStopped | None]:
         route = Route(self.model)
         asker = Asker(
-            _BlindRetries(self.system, self.gate.source),
+            _BlindRetries(self.system, self.gate),
             [route],
             self.answers,
             meter,
@@ -101,7 +100,7 @@ class _BlindRetries:
     """As a `Topic`."""
 
     system: str
-    language: SourceLanguage
+    gate: Gate
 
     def batches(self, questions: Batch[Item], largest: int) -> Iterator[Batch[Item]]:
         return in_order(questions, largest)
@@ -112,10 +111,10 @@ class _BlindRetries:
         return Request(self.system, user, 2000 + 5 * expected_tokens(items), ITEMS_SCHEMA)
 
     def misfit(self, asked: Sequence[Item], texts: Sequence[str]) -> float:
-        return misfit(asked, texts)
+        return misfit(asked, texts, self.gate)
 
     def gist(self, about: Item) -> frozenset[str]:
-        return gist(about["source"], self.language)
+        return gist(about["source"], self.gate.source)
 
 
 def nearest_examples(sources: Sequence[str], examples: Sequence[tuple[str, str]]) -> list[str]:

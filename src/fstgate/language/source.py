@@ -7,6 +7,7 @@ from typing import Any
 
 from fstgate.files.text import read_toml
 from fstgate.language.codes import SOURCES, codes_of, name_of
+from fstgate.language.meanings import Cues
 from fstgate.language.orthography import nfc
 from fstgate.language.pack_file import read_numbers
 from fstgate.language.tokens import Tokenizer, is_word
@@ -44,6 +45,7 @@ class SourceLanguage:
         self.full_list: bool = facts.get("full_list", False)
         self.capitalises_nouns: bool = facts.get("capitalises_nouns", False)
         self.numbers = read_numbers(facts.get("numbers", {}), path)
+        self.cues = Cues(facts.get("sense", {}), path)
         self._elisions: list[str] = facts.get("elisions", "").split()
         self._endings: list[str] = facts.get("endings", [])
         irregular = facts.get("irregular", {})

@@ -13,7 +13,7 @@ from fstgate.language.orthography import nfc
 from fstgate.language.pack import Resource
 
 FILE_NAME = "installed.json"
-PACK_FILES = ("gaps.tsv", "gloss.toml", "inflection.toml", "pack.toml")
+PACK_FILES = ("gaps.tsv", "gloss.toml", "inflection.toml", "pack.toml", "sense.toml")
 FORMAT = 1
 ADDED = "added analyzer"
 """Stands among the roles for a build that is used beside the pack's pinned analyzer."""

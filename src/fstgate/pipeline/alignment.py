@@ -1,18 +1,25 @@
 """Whether a reply's answers fit their own sources, or would fit others in the batch better.
 
 Each signal scores every pairing of an item with an answer, as the log of a likelihood. Only the
-differences count, so a signal that has nothing to say gives the same for all. A new signal is one
-function, and one entry in `SIGNALS`.
+differences count, so a signal that has nothing to say gives the same for all. A new signal on the
+texts alone is one function, and one entry in `SIGNALS`.
 """
 
 import math
 import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fstgate.checks.readings import reader_of
+from fstgate.checks.said import Said
+from fstgate.gate import Gate
+from fstgate.language.meanings import Meaning
+from fstgate.language.orthography import nfc
 from fstgate.language.source import SourceLanguage
+from fstgate.language.tokens import is_word
 from fstgate.pipeline.prompts import Item
 from fstgate.retrieval.phrases import search_notes
 
@@ -32,6 +39,12 @@ _STEM = 5
 _SPREAD, _PADDING = 0.2, 5
 # How the ways to go wrong are thought to share out. The first and last go either way.
 _BY_ONE, _BY_MORE, _REVERSED, _IN_PART = 0.35, 0.1, 0.05, 0.075
+_SWAPPED = 0.05
+# How much likelier a repeated answer is where one was skipped and the count made up.
+_IF_PADDED = 200
+_TELLING = (Meaning.SPEAKER, Meaning.SPEAKERS, Meaning.HEARER, Meaning.NEGATION)
+_SAME = {Meaning.COMMAND: Meaning.HEARER}
+_FOR_SENSE, _MOST_READ = 1.0, 100
 
 
 def _lengths(items: Sequence[Item], texts: Sequence[str]) -> Fits:
@@ -90,10 +103,48 @@ SIGNALS: Sequence[Signal] = (
 )
 
 
-def misfit(items: Sequence[Item], texts: Sequence[str]) -> float:
-    """The log of the odds that the answers are shifted or reversed, in whole or in part."""
-    fits = _against_chance(np.sum([signal(items, texts) for signal in SIGNALS], axis=0))
-    others = np.logaddexp.reduce([fit + math.log(share) for fit, share in _other_orders(fits)])
+def _sense(items: Sequence[Item], texts: Sequence[str], gate: Gate) -> Fits:
+    """Who is spoken of, and whether there is a "not". It counts for less than in the checks."""
+    reader = reader_of(gate.morphology)
+    if reader is None or not gate.source.cues:
+        return np.zeros((len(items), len(texts)))
+    ours = np.zeros((len(items), len(_TELLING)))
+    for row, item in zip(ours, items, strict=True):
+        said = Said(item["source"], gate.source)
+        cues = [*said.cues, *filter(None, [said.command()])]
+        says = {_SAME.get(one, one) for cue in cues for one in cue.meanings}
+        row[:] = [1 if one in says else -1 for one in _TELLING]
+    theirs = np.zeros((len(texts), len(_TELLING)))
+    forms = [list(map(gate.pack.standard, _words(text, gate))) for text in texts]
+    reader.learn(set(chain.from_iterable(forms)))
+    for row, own in zip(theirs, forms, strict=True):
+        reads = list(map(reader.of_form, own))
+        says = {_SAME.get(one, one) for read in reads for one in read.says}
+        may_say = {_SAME.get(one, one) for read in reads for one in read.may_say}
+        row[:] = [1 if one in says else -0.5 if one in may_say else -1 for one in _TELLING]
+    return np.asarray(_FOR_SENSE * ours @ theirs.T)
+
+
+def _words(text: str, gate: Gate) -> list[str]:
+    return list(filter(is_word, gate.tokenizer.tokens(nfc(text))))[:_MOST_READ]
+
+
+def _is_padded(items: Sequence[Item], texts: Sequence[str], language: SourceLanguage) -> bool:
+    """Whether one answer stands twice running, for sources that have little in common."""
+    for place in range(1, len(texts)):
+        if texts[place] == texts[place - 1]:
+            one, other = (gist(item["source"], language) for item in items[place - 1 : place + 1])
+            if 2 * len(one & other) < len(one | other):
+                return True
+    return False
+
+
+def misfit(items: Sequence[Item], texts: Sequence[str], gate: Gate) -> float:
+    """The log of the odds that the answers are shifted, swapped or reversed, if only in part."""
+    signs = [signal(items, texts) for signal in SIGNALS]
+    fits = _against_chance(np.sum([*signs, _sense(items, texts, gate)], axis=0))
+    orders = _other_orders(fits, padded=_is_padded(items, texts, gate.source))
+    others = np.logaddexp.reduce([fit + math.log(share) for fit, share in orders])
     # They have to beat chance too: answers may bear no sign of any source.
     return float(others - max(fits.trace(), 0.0))
 
@@ -107,7 +158,7 @@ def _against_chance(fits: Fits) -> Fits:
     return np.asarray(np.log(0.02 + 0.98 * odds))  # no one pairing decides for a whole reply
 
 
-def _other_orders(fits: Fits) -> Iterator[tuple[float, float]]:
+def _other_orders(fits: Fits, *, padded: bool) -> Iterator[tuple[float, float]]:
     """How well each fits, and how likely it was beforehand."""
     count = len(fits)
     places = np.arange(count)
@@ -119,7 +170,10 @@ def _other_orders(fits: Fits) -> Iterator[tuple[float, float]]:
         gains = np.concatenate([[0], np.cumsum(shifted[by] - shifted[0])])
         best_stretch = (gains - np.minimum.accumulate(gains)).max()
         if best_stretch > 1:  # else it is the order given, or as good as that
-            yield shifted[0].sum() + best_stretch, _IN_PART / count
+            yield shifted[0].sum() + best_stretch, _IN_PART / count * (_IF_PADDED if padded else 1)
+    swaps = (shifted[1] + np.roll(shifted[-1] - shifted[0], -1) - shifted[0])[:-1]
+    if count > 2 and swaps.max() > 1:
+        yield shifted[0].sum() + swaps.max(), _SWAPPED / count
 
 
 def gist(source: str, language: SourceLanguage) -> frozenset[str]:

@@ -131,16 +131,25 @@ class _Change:
             if word in self.doubted and Counter(parts := word.split("-")) <= self.new:
                 self._match([word], parts)
 
+    def _match_inflected(self, gate: Gate) -> None:
+        """A verb in another person may need its noun in another form."""
+        lemmas = gate.morphology.lemmas
+        pairs = ((old, new) for old in self.gone for new in self.new)
+        if pair := next((pair for pair in pairs if lemmas(pair[0]) & lemmas(pair[1])), None):
+            self._match(pair[:1], pair[1:])
+
     def _match_problem(self, problem: Problem, words: Sequence[Word], gate: Gate) -> None:
         """To mend a problem, a retry may change the word that it names, or a negative."""
         named = (_said(word) for word in words if problem.place in (word.text, word.form))
         old = next((word for word in named if word in self.gone), None)
-        if problem.kind == "negation":
+        if problem.kind is Kind.NEGATION:
             # The check no longer objects, so if one word came or went, that word is the negative.
             self._match([old] if old else [], [] if problem.place else list(self.new)[:1])
         elif old and self.new:
             likest = max(self.new, key=lambda word: SequenceMatcher(None, old, word).ratio())
             self._match([old], [likest])
+            if problem.kind is Kind.PERSON:
+                self._match_inflected(gate)
         elif not problem.place:
             pairs = ((one, other) for one in self.gone for other in self.new)
             if pair := next((pair for pair in pairs if mends(*pair, gate)), None):

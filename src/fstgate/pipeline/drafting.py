@@ -146,7 +146,7 @@ class _Translating:
         return self.prompts.request([one.item for one in asked], whole, remote=route.model.remote)
 
     def misfit(self, asked: Sequence[Asked], texts: Sequence[str]) -> float:
-        return misfit([one.item for one in asked], texts)
+        return misfit([one.item for one in asked], texts, self.gate)
 
     def gist(self, about: Asked) -> frozenset[str]:
         return gist(about.task.masked.text, self.gate.source)
