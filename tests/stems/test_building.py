@@ -2,6 +2,8 @@
 
 import pytest
 
+from fstgate import Translator
+
 
 @pytest.mark.parametrize(
     ("word", "parts"),
@@ -31,3 +33,16 @@ def test_a_retry_for_another_word_may_not_take_a_coinage_away(scripted):
     answers = ["zorblat wîcihiwêwin.", "mistahi wîcihitowin.", "mistahi wîcihiwêwin."]
     translator, _ = scripted({"Much help.": answers}, gaps=False)
     assert "wîcihiwêwin" in translator.translate("Much help.").text
+
+
+def test_a_coinage_is_not_repaired_to_a_known_word(tmp_path):
+    rules = '[word_building.act]\nbase = ["+V"]\nends = { "r" = "cion" }\n'
+    head = (
+        'code = "xyz"\nname = "X"\n[spelling]\nspare_listed = false\nrepair = [["o", "ó", 0.1]]\n'
+    )
+    table = tmp_path / "table.tsv"
+    table.write_text("formar\tformar\tV;NFIN\nformación\tformación\tN;SG\n", encoding="utf-8")
+    for extra, expected in (("", "formación"), (rules, "formacion")):
+        (tmp_path / "pack.toml").write_text(head + extra, encoding="utf-8")
+        with Translator(lang=tmp_path, analyzer=table) as translator:
+            assert translator.check("formacion", fix=True).text == expected

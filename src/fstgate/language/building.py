@@ -1,7 +1,8 @@
 """Regular word-building: new words that speakers make from known ones, by a pack's rules."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 from fstgate.language.morphology import Morphology
@@ -22,13 +23,10 @@ def coinages(morphology: Morphology, words: Sequence[str]) -> dict[str, tuple[st
     rules, key = morphology.pack.building, morphology.pack.orthography.key
     if not rules or not words:
         return {}
-    suffixes = (suffix for rule in rules for suffix in rule.ends.values())
-    has_suffix: Callable[[str], object] = re.compile(
-        "|".join(map(re.escape, suffixes)), re.I
-    ).search
+    has_suffix = re.compile("|".join(map(_pattern, rules))).search
     cuts = [
         (word, cut)
-        for word in filter(has_suffix, words)
+        for word in compress(words, map(has_suffix, map(str.lower, words)))
         if len(word) <= _LONGEST_WORD
         for rule in rules
         for cut in _cuts(key(word), rule)
@@ -42,6 +40,14 @@ def coinages(morphology: Morphology, words: Sequence[str]) -> dict[str, tuple[st
         if _has(whole, rule.base) and (not second or _has(readings[second], rule.then)):
             found.setdefault(word, (base, f"-{suffix}", *filter(None, [second])))
     return found
+
+
+def _pattern(rule: Building) -> str:
+    """Passes over most words at once. It may match too many."""
+    suffixes = rule.ends.values()
+    shortest = [one for one in suffixes if not any(one != x and one.endswith(x) for x in suffixes)]
+    rest = "" if rule.then else f"(?:{'|'.join(map(re.escape, rule.after))})?$"
+    return "|".join(re.escape(suffix) + rest for suffix in shortest)
 
 
 def _has(readings: Sequence[str], tags: Sequence[str]) -> bool:
