@@ -8,9 +8,12 @@ import docx
 import pptx
 import pytest
 from lxml import etree
+from PIL import Image
 
 from fstgate import InputError, localize_files
-from tests.command import fstgate
+from fstgate.cli import main
+from fstgate.formats.registry import read_document
+from tests.command import flags, fstgate
 from tests.documents.office import (
     Letter,
     W,
@@ -32,10 +35,6 @@ MOVED = {
     "This stays.": "ôma ayâw.",
     "Dogs run": "atimwak pimipahtâwak",
 }
-
-
-def cree(*sources):
-    return [cree_for(source) for source in sources]
 
 
 def test_a_word_file_is_translated_in_every_place(make_site):
@@ -114,7 +113,8 @@ def test_edits_survive_libreoffice_and_a_source_that_changes(make_site, tmp_path
         for path in convert(profile, "pdf", "out", *Path().glob("*.docx"), *decks)
     }
     for name in ("word", "libre"):
-        wanted = cree("Fresh note", "Small dogs only", "New footer", "School news", "1. First step")
+        sources = "Fresh note", "Small dogs only", "New footer", "School news", "1. First step"
+        wanted = map(cree_for, sources)
         assert all(text in pages[name] for text in [*wanted, "acimosisak"])
         assert (
             "acimosisak" in pages[f"deck-{name}"]
@@ -131,8 +131,6 @@ def test_edits_survive_libreoffice_and_a_source_that_changes(make_site, tmp_path
 
 
 def passages(path):
-    from fstgate.formats.registry import read_document
-
     return read_document(Path(path), Path(path).read_bytes()).prose.passages
 
 
@@ -159,7 +157,7 @@ def test_a_decision_reaches_a_saved_target_and_its_layout_stays(site):
     theirs.add_comment(theirs.paragraphs[-1].runs, "Ask an Elder")
     theirs.paragraphs[3].insert_paragraph_before("kiyâm")
     theirs.save("crk.docx")
-    assert fstgate("review", "approve", "zzqx").returncode == 0
+    assert main(["review", "approve", "zzqx"]) == 0
     site.run("en.docx", "crk.docx")
     theirs = docx.Document("crk.docx")
     assert (theirs.paragraphs[-1].text, highlighted("crk.docx")) == (cree_for("An odd word."), [])
@@ -228,8 +226,6 @@ def field(code, result):
     ],
 )
 def test_a_sentence_has_few_tags_and_is_written_back(runs, sentence):
-    from fstgate.formats.registry import read_document
-
     Letter().add(*runs).save("en.docx")
     document = read_document(Path("en.docx"), Path("en.docx").read_bytes())
     assert [one.text for one in document.prose.passages] == [sentence]
@@ -246,8 +242,11 @@ def test_check_finds_and_mends_a_persons_slip(site, altlab):
     assert {
         line.split("“")[1].split("”")[0] for line in done.stdout.splitlines() if "“" in line
     } == {"tanisi", "An odd word."}
-    fstgate("check", "--fix", file="crk.docx", **altlab)
+    main(["check", "--fix", *flags(file="crk.docx", **altlab)])
     assert "tânisi" in texts("crk.docx")
+    shutil.copy("crk.docx", "own.docx")
+    main(["check", "--fix", *flags(file="own.docx", script="syllabics", **altlab)])
+    assert "ᑖᓂᓯ" in texts("own.docx")
 
 
 @pytest.mark.parametrize("name", ["en.docx", "crk.docx"])
@@ -309,3 +308,28 @@ def test_a_bilingual_file_shows_peoples_edits_and_never_replaces_their_notes(sit
     for name, message in (("both.docx", "person's notes"), ("crk.docx", "its own name")):
         with pytest.raises(InputError, match=message):
             localize_files(site.translator, "en.docx", "crk.docx", bilingual=name)
+
+
+def test_a_clone_with_no_drafts_is_up_to_date_and_asks_nothing(make_site, cree):
+    letter("en.docx"), deck("en.pptx")
+    for ending in ("docx", "pptx"):
+        make_site(MOVED | {"An odd word.": "atim.", "An odd word": "atim"}).run(
+            f"en.{ending}", f"crk.{ending}"
+        )
+    shutil.rmtree(".fstgate")
+    for ending in ("docx", "pptx"):
+        assert localize_files(cree(read_only=True), f"en.{ending}", f"crk.{ending}").up_to_date
+    letter("en.docx", later=True)
+    assert not localize_files(cree(read_only=True), "en.docx", "crk.docx").up_to_date
+
+
+def test_a_scan_and_a_damaged_pdf_are_refused(site):
+    Image.new("RGB", (60, 80), "grey").save("scan.pdf")
+    Path("cut.pdf").write_bytes(b"%PDF-1.7 and no more")
+    for source, target, message in (
+        ("scan.pdf", "crk.docx", "is a scan"),
+        ("cut.pdf", "crk.md", "is damaged"),
+        ("scan.pdf", "crk.pdf", "goes to a .docx or .md file"),
+    ):
+        with pytest.raises(InputError, match=message):
+            site.run(source, target)

@@ -11,8 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fstgate import InputError
+from fstgate.cli import main
 from fstgate.formats.registry import read_document
-from tests.command import fstgate
+from tests.command import flags, fstgate
 from tests.localize.site import cree_for, edit, read, write
 
 
@@ -55,7 +56,7 @@ def test_a_page_keeps_all_but_its_language(make_site):
     assert (page.findtext(".//mark"), page.find(".//mark").get("lang")) == ("An odd word.", "en")
     assert site.settled("en.html", "crk.html")
     assert (site.summary.counts["kept"], site.summary.counts["translated"]) == (0, 0)
-    fstgate("review", "approve", "zzqx")
+    main(["review", "approve", "zzqx"])
     assert "<mark" not in site.run("en.html", "crk.html")
 
 
@@ -65,6 +66,11 @@ def test_an_edit_in_a_page_on_one_line_protects_only_its_paragraph(site):
     later = "<div><h1>Water</h1><p>Dog</p><p>Bear</p><p>Dogs</p></div>"
     wanted = "<div><h1>nipiy</h1><p>acimosis</p><p>maskwa</p><p>atimwak</p></div>"
     assert (site.run("en.html", "crk.html", later), site.findings) == (wanted, [])
+
+
+def test_a_label_is_left_alone_where_the_page_says_so():
+    page = '<p>A <img alt="Dog"> and <span translate="no"><img alt="Dog"></span> too</p>'
+    assert sentences("a.html", page) == ["A <image1/> and <x1/> too", "Dog"]
 
 
 BITS = [
@@ -179,7 +185,7 @@ def test_a_webvtt_track_keeps_its_blocks_and_says_what_is_held(site):
     )
     assert [one.voice for one in webvtt.from_string(text)] == ["Mary", None]
     assert site.settled("en.vtt", "crk.vtt")
-    fstgate("review", "approve", "zzqx")
+    main(["review", "approve", "zzqx"])
     assert site.run("en.vtt", "crk.vtt") == wanted.replace("An odd word.", cree_for("An odd word."))
 
 
@@ -191,7 +197,7 @@ def test_subtitles_are_checked_and_mended_in_their_cues(altlab):
     write("crk.srt", typed := re.sub("Dog|Bear|An odd word", "nipiy", typed))
     done = fstgate("check", file="crk.srt", source_file="en.srt", **altlab)
     assert done.returncode == 1 and "the cue at 00:00:01,000: tanisi" in done.stdout
-    fstgate("check", "--fix", file="crk.srt", **altlab)
+    main(["check", "--fix", *flags(file="crk.srt", **altlab)])
     assert read("crk.srt") == typed.replace("tanisi", "tânisi")
 
 

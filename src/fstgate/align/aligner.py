@@ -158,7 +158,8 @@ class _Aligner:
         crosses = (inside + self._second.crossings(shape[1])[band.columns]) > 0
         usual = (float(crosses.mean()) + 0.01) / 1.02
         own = (float((weights * crosses).sum()) + 2 * usual**2) / (float(weights.sum()) + 2)
-        return np.where(crosses, np.log(own / usual), np.log((1 - own) / (1 - usual)))
+        found: Grid = np.log(crosses * own / usual + ~crosses * (1 - own) / (1 - usual))
+        return found
 
     def _guesses(self, band: Band, found: Mapping[Shape, Grid]) -> likeness.Vectors:
         translations = np.zeros((len(self._first.texts), self._pieces.shape[1]), np.float32)

@@ -11,7 +11,7 @@ from fstgate.formats.registry import format_of, is_document, read_document
 from fstgate.formats.tagged import untagged
 from fstgate.retrieval.paragraphs import sentences_of
 
-MAX_SENTENCES = 10_000
+MAX_SENTENCES = 5_000
 _SHORTEST_WRAPPED = 50
 _HTML = re.compile(r"</?(?:a|b|i|em|strong|span|sup|sub|u)\b[^<>]*>")
 

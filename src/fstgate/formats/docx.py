@@ -40,18 +40,23 @@ class WordPatch(Patch):
         found = ((a, b) for a, b in pairs if a is not None and b is not None)
         return {a.get(_VALUE, ""): b.get(_VALUE, "") for a, b in found} | {"0": "0"}
 
-    def _pair(self, theirs: Element, own: Element) -> None:
-        super()._pair(theirs, own)
-        for tag in (_DESCRIBED, f"{W}txbxContent", *_NOTES) if theirs.tag == f"{W}p" else ():
+    def _pair_inside(self, theirs: Element, own: Element) -> None:
+        for tag in (_DESCRIBED, f"{W}txbxContent", *_NOTES):
             first, second = list(theirs.iter(tag)), list(own.iter(tag))
-            for one, twin in zip(first, second, strict=True) if len(first) == len(second) else ():
-                if tag in _NOTES:
-                    note = _notes(self.source, self.source_main, _kind(one)).get(one.get(_ID, ""))
-                    own_note = _notes(self.target, self.main, _kind(one)).get(twin.get(_ID, ""))
-                    if note is not None and own_note is not None:
-                        self.twins.setdefault(note, own_note)
-                else:
-                    super()._pair(one, twin)
+            for pair in zip(first, second, strict=True) if len(first) == len(second) else ():
+                one, twin = map(self._note, (False, True), pair) if tag in _NOTES else pair
+                if one is not None and twin is not None:
+                    self.twins.setdefault(one, twin)
+
+    def _note(self, in_target: bool, reference: Element) -> Element | None:
+        package, main = (self.target, self.main) if in_target else (self.source, self.source_main)
+        if (key := (in_target, _kind(reference))) not in self._notes:
+            self._notes[key] = _notes(package, main, key[1])
+        return self._notes[key].get(reference.get(_ID, ""))
+
+    @cached_property
+    def _notes(self) -> dict[tuple[bool, str], dict[str, Element]]:
+        return {}
 
     def _find_home(self, root: Element) -> None:
         body, own = self.source.tree(self.source_main), self.target.tree(self.main)
@@ -134,8 +139,7 @@ class WordPatch(Patch):
         return self._lists.get(key, key)
 
     def _add_note(self, reference: Element) -> None:
-        kind = _kind(reference)
-        note = _notes(self.source, self.source_main, kind).get(reference.get(_ID, ""))
+        kind, note = _kind(reference), self._note(False, reference)
         if note is not None and (both := self._shared(f"{kind}s")):
             fresh = self.carry(self.source.part_of(note), self.target.part_of(both[1]), note)
             for one in (reference, fresh):
@@ -145,7 +149,7 @@ class WordPatch(Patch):
     def _is_needed(self, thing: Element) -> bool:
         if thing.tag not in _NOTES:
             return super()._is_needed(thing)
-        note = _notes(self.target, self.main, _kind(thing)).get(thing.get(_ID, ""))
+        note = self._note(True, thing)
         if note is not None and not has_content(note):
             detach(note)  # LibreOffice pairs notes with their marks by counting.
         return note is not None and has_content(note)

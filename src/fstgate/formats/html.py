@@ -121,8 +121,13 @@ class _Page:
         return _pieces(run)
 
     def _add_pieces(self, pieces: list[Piece], depth: int = 0) -> None:
-        before, core, after = peeled(pieces)
+        before, core, _ = peeled(pieces)
         own, rest = _cut(pieces, len(before), len(raw_of(core)))
+        if core and own[0] and HELD_CLASS in own[0][-1].raw and raw_of(rest[:1]) == "</mark>":
+            self._add_markup(own[0][:-1])
+            self._add_sentence(own[1], (own[0][-1].raw, rest[0].raw))
+            self._add_markup(rest[1:])
+            return
         self._add_markup(own[0])
         parts = _side_by_side(core)
         if len(parts) > 1 and depth < 50:
@@ -134,9 +139,10 @@ class _Page:
             self._add_sentence(own[1])
         else:
             self._add_markup(own[1])
-        self._add_markup(rest if after else [])
+        self._add_markup(rest)
 
-    def _add_sentence(self, pieces: list[Piece]) -> None:
+    def _add_sentence(self, pieces: list[Piece], mark: tuple[str, str] = ("", "")) -> None:
+        """`mark` is what an earlier run put around held text. It goes with that text."""
         # Labels are numbered in an order that a translation does not change.
         labelled = [at for at, piece in enumerate(pieces) if self._labels_of(piece)]
         values: list[str] = []
@@ -147,7 +153,7 @@ class _Page:
         held = f'<mark lang="{self._language}" class="{HELD_CLASS}">{raw}</mark>' * bool(can_mark)
         write = partial(tagged.write, escape=partial(_escaped, raw))
         note, start = HEADING * (self._block in _HEADINGS), self._size
-        self._add(raw)
+        self._add(raw.join(mark))
         read = partial(_read, tagged)
         self.passages.append(Passage(start, self._size, tagged.text, note, write, read, held))
         for value in values:
@@ -156,7 +162,9 @@ class _Page:
             self._add("\x04")
 
     def _labels_of(self, piece: Piece) -> list[tuple[int, int]]:
-        return [] if piece.role is Role.TEXT or not piece.text else self._labels.get(piece.raw, [])
+        return (
+            [] if piece.role is Role.TEXT or piece.text == "x" else self._labels.get(piece.raw, [])
+        )
 
     def _lifted(self, piece: Piece, values: list[str]) -> str:
         raw = piece.raw
@@ -193,7 +201,7 @@ def _pieces(run: Sequence[Token]) -> list[Piece]:
             found.append(Piece(Role.TEXT, token.raw, token.raw))
         else:
             role = token.role if token.wanted and token.name not in BLOCKS else Role.WHOLE
-            kind = _KINDS.get(token.name, "tag" if token.name else "x")
+            kind = _KINDS.get(token.name, "tag") if token.name and token.labelled else "x"
             found.append(Piece(role, token.raw.replace("\n", "\x05"), kind))
     return found
 

@@ -1,24 +1,27 @@
 """A PDF's text as paragraphs, for a Word or Markdown file. Layout and pictures stay behind."""
 
+import ctypes
+import math
 import re
 import threading
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
+from ctypes import c_double
 from itertools import pairwise
 from statistics import median_low
 from typing import Any, NamedTuple
 
 from fstgate.errors import InputError
-from fstgate.formats.catalog import Languages
+from fstgate.formats.catalog import Languages, NotLocaleFile
 from fstgate.formats.document import Document
 from fstgate.formats.docx import Docx
 from fstgate.formats.markdown import Markdown
 from fstgate.formats.office.fresh import Words, document
 
 MAX_PAGES = 2000
-MAX_CHARACTERS = 5_000_000
+MAX_CHARACTERS = 3_000_000
 
 # PDFium gives a hyphen at a line's end as \x02 or U+FFFE, in place of that line end.
 _LINE = re.compile(r"[^\s\x02\ufffe][^\r\n\x02\ufffe]*[\x02\ufffe]?")
@@ -55,7 +58,7 @@ def _text(name: str, data: bytes) -> tuple[list[Words], list[str]]:
     lines, scanned = _read(name, data)
     letters = sum(sum(map(str.isalpha, line.text)) for line in lines)
     if not letters or (scanned and all(line.page in scanned for line in lines)):
-        raise InputError(
+        raise NotLocaleFile(
             f"{name} is a scan or has no text: its pages are pictures. Ask for the original "
             "document, or have its text recognised (OCR) and proofread first."
         )
@@ -121,17 +124,19 @@ def _lines(text: Any, page: int, height: float) -> Iterator[_Line]:
         start = len(whole[: match.start()].encode("utf-16-le", "surrogatepass")) // 2
         size = len(match[0].rstrip().encode("utf-16-le", "surrogatepass")) // 2
         last = text.count_chars() - 1
-        places = [min(start + at, last) for at in (0, size // 2, size - 1)]
+        middle = len(match[0][: len(match[0]) // 2].rstrip()) - 1  # A space may have no font.
+        places = [min(start + at, last) for at in (0, max(middle, 0), size - 1)]
         boxes = [text.get_charbox(at, loose=True) for at in places]
-        base = median_low(box[1] for box in boxes)
+        letters = [_letter(raw, text, at) for at in places]
+        base = median_low(letter[0] for letter in letters)
         yield _Line(
             _LIGATURE.sub(lambda m: unicodedata.normalize("NFKC", m[0]), match[0].strip()),
             page,
             boxes[0][0],
             boxes[-1][2],
             base,
-            max(median_low(box[3] - box[1] for box in boxes), 1),
-            all(_is_bold(raw, text, at) for at in places[::2]),
+            max(median_low(letter[1] for letter in letters), 1),
+            all(letter[2] for letter in letters[::2]),
             not 0.1 < base / (height or 1) < 0.9,
         )
 
@@ -151,18 +156,20 @@ def _whole_lines(lines: Iterable[_Line]) -> list[_Line]:
     return found
 
 
-def _is_bold(raw: Any, text: Any, at: int) -> bool:
-    import ctypes
-
-    name = ctypes.create_string_buffer(128)
+def _letter(raw: Any, text: Any, at: int) -> tuple[float, float, bool]:
+    """Its baseline, its size in points, and whether it is bold."""
+    name, x, y, matrix = ctypes.create_string_buffer(128), c_double(), c_double(), raw.FS_MATRIX()
     raw.FPDFText_GetFontInfo(text, at, name, len(name), None)
-    return b"bold" in name.value.lower()
+    raw.FPDFText_GetCharOrigin(text, at, x, y)
+    raw.FPDFText_GetMatrix(text, at, matrix)
+    size = raw.FPDFText_GetFontSize(text, at) * math.hypot(matrix.c, matrix.d)
+    return y.value, size, b"bold" in name.value.lower()
 
 
 def _without_margins(lines: Sequence[_Line]) -> list[_Line]:
     """Page numbers go. A running header or footer stands once, at the end."""
     pages: dict[str, set[int]] = defaultdict(set)
-    keys = [re.sub(r"\d+", "", f"{line.text}") + f" {round(line.base)}" for line in lines]
+    keys = [re.sub(r"\d+", "", line.text) + f" {round(line.base)}" for line in lines]
     for line, key in zip(lines, keys, strict=True):
         if line.in_margin:
             pages[key].add(line.page)
@@ -184,7 +191,7 @@ def _paragraphs(lines: Sequence[_Line]) -> Iterator[Words]:
         sizes[round(line.size)] += len(line.text)
     usual = max(sizes, key=sizes.__getitem__, default=1)
     steps = [(a.base - b.base) / a.size for a, b in pairwise(lines) if _is_wrapped(a, b)]
-    leading = median_low([step for step in steps if 0.5 < step < 3] or [1.15])
+    leading = median_low([step for step in steps if 0.5 < step < 3] or [1.25])
     edges: dict[int, float] = defaultdict(float)  # How far the lines that start at a place reach.
     for line in lines:
         edges[round(line.left / 40)] = max(edges[round(line.left / 40)], line.right)
@@ -210,11 +217,13 @@ def _is_wrapped(last: _Line, line: _Line) -> bool:
 
 
 def _continues(last: _Line, line: _Line, leading: float, edge: float) -> bool:
-    if abs(last.size - line.size) > 0.15 * last.size or _ITEM.match(line.text) or line.page < 0:
+    resized = abs(last.size - line.size) > 0.15 * last.size and not _is_wrapped(last, line)
+    if resized or _ITEM.match(line.text) or line.page < 0:
         return False
     step = (last.base - line.base) / last.size
     if line.page != last.page or step < 0:  # The next page or column.
-        return _is_wrapped(last, line)
+        fills = last.right > edge - 4 * last.size and len(last.text) > 40 and last.bold == line.bold
+        return _is_wrapped(last, line) or (fills and not _ENDED.search(last.text))
     if step > 1.2 * leading or (last.bold != line.bold and not _is_wrapped(last, line)):
         return False
     # A line is full if the next word would not have fitted on it.
@@ -229,7 +238,7 @@ def _continues(last: _Line, line: _Line, leading: float, edge: float) -> bool:
 
 
 def _rejoined(first: str, second: str, known: set[str]) -> str:
-    """A hyphen at a line's end stays between two words that the document has on their own."""
+    """A hyphen at a line's end stays if the document has the word with it, or before a capital."""
     whole, joined = (first + second).lower(), f"{first}-{second}".lower()
     keep = joined in known or (whole not in known and not second.islower())
     return f"{first}-{second}" if keep else first + second

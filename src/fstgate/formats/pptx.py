@@ -60,9 +60,8 @@ class SlidesPatch(Patch):
         name = self.source.part_of(root)
         if root.tag == f"{P}sld":
             self.part(name, "slide")
-        elif root.tag == f"{P}notes":
-            theirs = self.source.related(name, "slide")[0]
-            slide = self.part(theirs, "slide")
+        elif root.tag == f"{P}notes" and (theirs := self.source.related(name, "slide")):
+            slide = self.part(theirs[0], "slide")
             if name in self.parts:
                 return
             if notes := self.target.related(slide, "notesSlide"):
@@ -78,7 +77,7 @@ class SlidesPatch(Patch):
     def _existing(self, name: str, kind: str) -> str:
         if kind == "notesMaster":
             return next(iter(self.target.related(self.main, kind)), "")
-        if kind != "slideLayout" or self.source.related(name, "slideMaster")[0] in self.parts:
+        if kind != "slideLayout" or {*self.source.related(name, "slideMaster")} & {*self.parts}:
             return ""
         # LibreOffice saves layouts with other placeholders. Then the source's master is copied.
         masters = self.target.related(self.main, "slideMaster")
@@ -153,10 +152,10 @@ class SlidesPatch(Patch):
                 for name in own:
                     self.target.remove(name)
 
-    def apply(self, shown: Sequence[Shown], new: Sequence[Slot], old: Sequence[Slot]) -> list[int]:
+    def apply(self, shown: Sequence[Shown], new: Sequence[Slot], old: Sequence[Slot]) -> None:
         listed = enumerate(_listed(self.target, self.main).items(), 1)
         self._slides = {part: (entry, f"slide {number}") for number, (part, entry) in listed}
-        return super().apply(shown, new, old)
+        super().apply(shown, new, old)
 
 
 def _layout(root: Element) -> set[str]:

@@ -1,5 +1,6 @@
 """What Word and PowerPoint files have in common."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from copy import copy, deepcopy
 from functools import partial
@@ -15,7 +16,7 @@ from fstgate.formats.prose import HEADING, Block, Passage, Prose, has_words
 from fstgate.formats.tagged import Tagged, peeled
 
 MAX_PARAGRAPHS = 100_000
-MAX_TEXT = 5_000_000
+MAX_TEXT = 3_000_000
 _PICTURE = "{http://schemas.openxmlformats.org/presentationml/2006/main}pic"
 _DIAGRAMS = ("chart", "diagramData", "diagramDrawing")
 
@@ -35,8 +36,6 @@ class Office(Document):
             self.left_out = ["the labels that a chart takes from its table are not translated"]
         passages, start = [], 0
         for slot in self.slots:
-            if start + len(slot.line) > MAX_TEXT:
-                raise InputError(f"{self.name} has over {MAX_TEXT:,} characters. Split it up.")
             passages += _passage(slot.line, start, HEADING * self._is_heading(slot))
             start += len(slot.line) + 2
         return Prose("".join(f"{slot.line}\n\n" for slot in self.slots), passages)
@@ -48,7 +47,7 @@ class Office(Document):
             if "purl.oclc.org" in tag:
                 raise InputError(f"{self.name} is Strict Open XML. Save it in the usual format.")
             raise damaged(self.name)
-        self._seen = 0
+        self._paragraphs = self._letters = 0
         self.slots = [slot for slot in self._slots() if wording(slot.line)]
 
     def _slots(self) -> Iterator[Slot]:
@@ -59,10 +58,15 @@ class Office(Document):
 
     def _story(self, root: Element, part: str, where: str) -> Iterator[Slot]:
         """Everything in a body, header, note or slide, in order."""
-        for element in root.iter(f"{W}p", f"{A}p", self.described, _PICTURE):
-            if (seen := self._seen + 1) > MAX_PARAGRAPHS:
-                raise InputError(f"{self.name} has over {seen - 1:,} paragraphs. Split it up.")
-            self._seen = seen
+        tags = f"{W}p", f"{A}p", self.described, _PICTURE
+        self._paragraphs += sum(1 for _ in root.iter(*tags))
+        self._letters += sum(len(one.text or "") for one in root.iter(f"{W}t", f"{A}t"))
+        if self._paragraphs > MAX_PARAGRAPHS or self._letters > MAX_TEXT:
+            raise InputError(
+                f"{self.name} is over the limit of {MAX_PARAGRAPHS:,} paragraphs or {MAX_TEXT:,} "
+                "characters. Split it up."
+            )
+        for element in root.iter(*tags):
             if is_fallback(element):
                 continue
             if element.tag == _PICTURE:
@@ -111,7 +115,8 @@ class Office(Document):
         if target and not anew:
             source, made = made, target._scratch()
             patch = self.patch(source.package, made.package, source.main, made.main, language)
-            unplaced = patch.apply(shown, source.slots, made.slots)
+            patch.apply(shown, source.slots, made.slots)
+            unplaced = made._missing(shown, patch.changed)
             if not patch.changed:
                 return Written(target.data, unplaced)
         made._copy_to_fallbacks()
@@ -119,6 +124,26 @@ class Office(Document):
         same = target and parts == target.package.parts
         data = target.data if target and same else zipped(parts, sealed=sealed)
         return Written(data, unplaced)
+
+    def _missing(self, shown: Sequence[Shown], changed: bool) -> list[int]:
+        """Reads the patched file again. The record must not list what it lacks."""
+        if changed:
+            self._open(self.package)
+        there = Counter(wording(slot.line) for slot in self.slots)
+        there.subtract(
+            wording(line.text) for one in shown if one.text is None for line in one.lines
+        )
+        if lost := next((words for words, count in there.items() if count < 0), ""):
+            raise InputError(
+                f"{self.name} was left as it was: its source has changed so much that "
+                f"“{lost[:60]}” would be lost. Name a new target, and copy people's edits into that."
+            )
+        missing = []
+        for one in shown:
+            if one.place is not None and one.text is not None:
+                there[words := wording(one.text)] -= 1
+                missing += [one.place] * (there[words] < 0)
+        return missing
 
     def _copy_to_fallbacks(self) -> None:
         """A text box is stored twice, and older programs show the second."""

@@ -12,7 +12,7 @@ from typing import ClassVar
 from fstgate.formats.document import Shown
 from fstgate.formats.office.package import A, Element, Package, R, W, detach, local_name
 from fstgate.formats.office.paragraph import Description, Paragraph, Slot
-from fstgate.formats.office.runs import Whole
+from fstgate.formats.office.runs import Whole, is_fallback
 
 _CONTENT = (f"{W}drawing", f"{W}pict", f"{W}object", f"{W}commentReference", f"{A}blip")
 _LAST = ("sectPr", "extLst")
@@ -36,35 +36,49 @@ class Patch:
         self._staying: dict[Element, list[Element]] = {}
         """For a paragraph of the source, the target's own paragraphs."""
 
-    def apply(self, shown: Sequence[Shown], new: Sequence[Slot], old: Sequence[Slot]) -> list[int]:
-        """The source's slots are translated already. Gives the places that could not be filled."""
+    def apply(self, shown: Sequence[Shown], new: Sequence[Slot], old: Sequence[Slot]) -> None:
+        """The source's slots are translated already."""
         placed = [(one, new[one.place]) for one in shown if one.place is not None]
         had = [(one, slot, old[one.lines[0].place]) for one, slot in placed if one.lines]
         settled = {slot: own for _, slot, own in self._settled(had)}
-        for slot, own in settled.items():
-            if _are_alike(slot, own):
-                self._pair(slot.element, own.element)
         staying = {old[line.place] for one in shown if one.place is None for line in one.lines}
         for one, slot, _ in had:
             if slot in settled or one.text is None:
-                staying.update(own_slots := [old[line.place] for line in one.lines])
-                alike = [own.element for own in own_slots if _are_alike(slot, own)]
-                if isinstance(slot, Paragraph) and alike:
-                    self._staying[slot.element] = alike
+                staying.update(old[line.place] for line in one.lines)
         gone = [slot for slot in old if slot not in staying]
+        uprooted = self._uprooted(had, {slot.element for slot in gone})
+        settled = {slot: own for slot, own in settled.items() if slot not in uprooted}
+        for slot, own in settled.items():
+            if _are_alike(slot, own):
+                self._pair(slot.element, own.element)
+        for one, slot, _ in had:
+            own_slots = [old[line.place] for line in one.lines]
+            alike = [own.element for own in own_slots if own in staying and _are_alike(slot, own)]
+            if isinstance(slot, Paragraph) and alike:
+                self._staying[slot.element] = alike
+                self._pair_inside(slot.element, alike[0])
         for slot in gone:
             self._empty(slot)
         rewritten = [(one, slot) for one, slot in placed if slot in settled and not one.kept]
         for one, slot in rewritten:
             self._rewrite(one, slot, settled[slot])
-        unplaced = []
         for one, slot in placed:
-            wanted = slot not in settled and (one.text is not None or slot.element in self._staying)
-            if wanted and not self._insert(slot) and one.text is not None:
-                unplaced.append(one.place or 0)
+            wanted = one.text is not None or slot.element in self._staying or slot in uprooted
+            if wanted and slot not in settled:
+                self._insert(slot)
         self._tidy(gone, [settled[slot] for _, slot in rewritten])
         self.changed |= bool(gone or rewritten or self._copied)
-        return unplaced
+
+    @staticmethod
+    def _uprooted(had: list[tuple[Shown, Slot, Slot]], gone: set[Element]) -> set[Slot]:
+        """Alt text whose picture goes, as another is just like it. It moves to that one."""
+        found: set[Slot] = set()
+        for one, slot, own in had:
+            if isinstance(own, Description) and not gone.isdisjoint(own.element.iterancestors()):
+                found.add(slot)
+                if one.text is None and isinstance(slot, Description):
+                    slot.write(own.line, "")
+        return found
 
     def _settled(self, had: list[tuple[Shown, Slot, Slot]]) -> list[tuple[Shown, Slot, Slot]]:
         """The slots of the target that are in the right place."""
@@ -102,25 +116,27 @@ class Patch:
         else:
             own.write(one.text or "", self._language)
 
-    def _insert(self, slot: Slot) -> bool:
+    def _insert(self, slot: Slot) -> None:
         if slot.element in self._copied:
-            return True
+            return
         chain = [slot.element, *slot.element.iterancestors()]
         if not any(one in self.twins for one in chain):
             self._find_home(chain[-1])
         known = next((at for at, one in enumerate(chain) if one in self.twins), None)
         if known is None or slot.element in self._copied:
-            return known is not None
+            return
         while known and self._reuse(chain[known - 1], chain[known]):
             known -= 1
         if isinstance(slot, Description) and not known:
             self.twins[slot.element].set(slot.attribute, slot.element.get(slot.attribute, ""))
             self.changed = True
-            return True
+            return
         unit, parent = chain[max(known - 1, 0)], chain[max(known, 1)]
         if parent.tag in (f"{W}p", f"{W}r") or (isinstance(slot, Description) and known < 3):
-            return False
+            return
         blank, home = self.twins.get(unit), self.twins[parent]
+        if blank in self._staying.get(unit, ()):
+            return
         spot = (blank, True) if blank is not None else self._spot(unit, home)
         parts = self.source.part_of(unit), self.target.part_of(home)
         fresh = self._carried(*parts, unit)
@@ -132,19 +148,20 @@ class Patch:
         self.move_in(unit, parts[1])
         if blank is not None:
             detach(blank)
-        return True
 
     def _reuse(self, theirs: Element, parent: Element) -> bool:
         """Whether the target has an empty cell, shape or paragraph in just this place."""
         alike, own = parent.findall(theirs.tag), self.twins[parent].findall(theirs.tag)
-        if len(alike) != len(own) or theirs.tag.endswith("}pic"):
+        if len(alike) != len(own) or local_name(theirs) in ("pic", "tbl", "sdt"):
+            return False
+        if theirs.tag == f"{W}p" and parent.find(f"{W}tbl") is not None:
             return False
         twin, at = own[alike.index(theirs)], alike.index(theirs)
         in_step = all(
             self.twins.get(alike[near], own[near]) is own[near]
             for near in range(max(at - 1, 0), min(at + 2, len(own)))
         )
-        is_frame = len(own) == 1 and local_name(twin) != "p"
+        is_frame = len(own) == 1 and local_name(twin) not in ("p", "tr", "sp", "graphicFrame")
         if twin in self._taken or not in_step or (has_content(twin) and not is_frame):
             return False
         self._pair(theirs, twin)
@@ -183,15 +200,21 @@ class Patch:
 
     def copy(self, element: Element) -> Element:
         fresh = deepcopy(element)
-        self.twins.update(zip(element.iter(), fresh.iter(), strict=True))
-        self._taken.update(fresh.iter())
-        self._copied.update(element.iter())
+        pairs = [(element, fresh)]
+        while pairs:
+            theirs, own = pairs.pop()
+            self.twins[theirs] = own
+            self._taken.add(own)
+            self._copied.add(theirs)
+            if theirs in self._staying:  # It only keeps the place for the target's own.
+                own.clear()
+            pairs += zip(theirs, own, strict=False)
         return fresh
 
     def move_in(self, copied: Element, part: str) -> None:
         """Paragraphs that the target has already take the place of their copies."""
         for theirs in copied.iter(f"{W}p", f"{A}p"):
-            if not (found := self._staying.pop(theirs, None)):
+            if theirs not in self._copied or not (found := self._staying.pop(theirs, None)):
                 continue
             for own in reversed(found):
                 self._relate_anew(own, part)
@@ -254,7 +277,11 @@ class Patch:
 
     def _is_needed(self, thing: Element) -> bool:
         """Whether a thing that has lost its place still holds a person's text."""
-        return any((one.text or "").strip() for one in thing.iterfind(f".//{W}txbxContent//{W}t"))
+        texts = thing.iterfind(f".//{W}txbxContent//{W}t")
+        return any((one.text or "").strip() and not is_fallback(one) for one in texts)
+
+    def _pair_inside(self, theirs: Element, own: Element) -> None:
+        """Pairs the notes, pictures and text boxes of two paragraphs."""
 
     def _find_home(self, root: Element) -> None:
         """Pairs or copies a part of which the target has no paragraph."""
