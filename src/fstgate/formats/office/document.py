@@ -136,7 +136,7 @@ class Office(Document):
         if lost := next((words for words, count in there.items() if count < 0), ""):
             raise InputError(
                 f"{self.name} was left as it was: its source has changed so much that "
-                f"“{lost[:60]}” would be lost. Name a new target, and copy people's edits into that."
+                f"“{lost[:60]}” would be lost. Name a new target, and copy people's edits to it."
             )
         missing = []
         for one in shown:
