@@ -6,7 +6,7 @@ from functools import lru_cache
 from operator import attrgetter
 
 from fstgate.checks.case import Case
-from fstgate.gate import Checked, Word
+from fstgate.gate import Word
 from fstgate.gate.vouched import NAME
 from fstgate.language.orthography import skeleton
 from fstgate.language.source import SourceLanguage
@@ -48,7 +48,7 @@ def empty_or_echo(case: Case) -> list[Problem]:
     echoed = words == source_words or not any(own)
     # With no analyzer to reject them, words picked out of the source would pass.
     echoed |= answer.unchecked and set(words) <= set(source_words)
-    if echoed and not _only_names(source, answer, language):
+    if echoed and not (words == source_words and _is_own_translation(case)):
         return _no_translation("repeats the source")
     return []
 
@@ -102,11 +102,16 @@ def _words(text: str, language: SourceLanguage) -> list[str]:
     return list(map(_skeleton, language.words(text)))
 
 
-def _only_names(source: str, answer: Checked, language: SourceLanguage) -> bool:
-    """A source such as "Mary Cardinal" is its own translation. An unlisted word may be no name."""
-    names = [word.text for word in answer.words if word.note == "name"]
-    whole = [name.lower() for name in names] == language.words(source)
-    return whole and language.lists(names[0].capitalize())
+def _is_own_translation(case: Case) -> bool:
+    """Whether the analyzer or a name explains each word: Spanish Error, PNG, Mary Cardinal."""
+    words = [word for word in case.checked.words if word.note not in ("placeholder", "number")]
+    if not all(word.analyzed or word.note == NAME for word in words):
+        return False
+    # A capital that only opens the text does not make a name of an unlisted word.
+    first, gate = words[0], case.gate
+    if first.analyzed or " " in first.text or gate.vouched.origin(first.text) == NAME:
+        return True
+    return not first.text[1:].islower() or gate.source.lists(first.text.capitalize())
 
 
 def _loops(words: Sequence[str]) -> bool:

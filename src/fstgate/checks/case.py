@@ -22,7 +22,7 @@ class Author(IntEnum):
 
 
 class Case(NamedTuple):
-    """One translation, or one branch of an ICU message. Neither text is masked."""
+    """One translation, or one branch of a message. Neither text is masked."""
 
     source: str
     """Empty where it is not known."""

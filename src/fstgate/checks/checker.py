@@ -8,9 +8,7 @@ from typing import NamedTuple
 from fstgate.checks import agreement, answers, meaning, numbers, syntax, terms
 from fstgate.checks.case import Author, Case
 from fstgate.checks.readings import Reader, reader_of
-from fstgate.errors import InputError
 from fstgate.gate import Checked, Gate
-from fstgate.messages import icu
 from fstgate.messages.problems import Kind, Problem
 from fstgate.retrieval.glossary import Glossary
 
@@ -23,7 +21,7 @@ class Check(NamedTuple):
     """The most trusted author whose text it may hold."""
     needs_source: bool = True
     whole: bool = False
-    """Whether it is shown an ICU message as it stands, and not branch by branch."""
+    """Whether it is shown a message as it stands, and not branch by branch."""
     silenced_by: tuple[Kind, ...] = (Kind.NO_TRANSLATION,)
     """Problems found earlier in the list, of which its own would only be consequences."""
     reads: bool = False
@@ -37,6 +35,7 @@ CHECKS = [
     Check(answers.remark),
     Check(syntax.structure, Author.REVIEWER, whole=True, silenced_by=()),
     Check(syntax.plural_forms, Author.REVIEWER, needs_source=False, whole=True, silenced_by=()),
+    Check(syntax.access_key, Author.REVIEWER, whole=True),
     Check(numbers.changed, Author.RESOURCE, silenced_by=(Kind.STRUCTURE,)),
     Check(terms.missing),
     Check(meaning.changed, reads=True),
@@ -82,7 +81,7 @@ class Checker:
     def _judged(self, text: Text, checked: Checked, reader: Reader | None) -> Checked:
         reads = reader.words(checked) if reader else ()
         case = Case(text.source or "", text.text, checked, self.gate, self.glossary, reader, reads)
-        branches = self._branches(case) if icu.is_message(text.text) else None
+        branches = self._branches(case)
         found: list[Problem] = []
         for check in _LISTS[text.author, text.source is not None, reader is not None]:
             if found and any(problem.kind in check.silenced_by for problem in found):
@@ -98,21 +97,11 @@ class Checker:
             return checked
         return Checked(checked.words, checked.gaps, list(dict.fromkeys([*found, *text.slips])))
 
-    def _branches(self, case: Case) -> list[list[Case]]:
+    def _branches(self, case: Case) -> list[list[Case]] | None:
         """Each branch of a translation, beside each branch of the source that it may translate."""
-        try:
-            if icu.is_message(case.source):
-                paired = icu.paired_branches(case.source, case.text)
-                pairs = [([one.text for one in own], branch) for own, branch in paired]
-            else:
-                parts = icu.expand(case.text)
-                pairs = [([case.source], one) for one in parts if isinstance(one, icu.Branch)]
-        except InputError:  # the checks of the whole message say what is wrong with it
-            return []
-        return [
-            [self._case(case, source, branch.text) for source in sources]
-            for sources, branch in pairs
-        ]
+        if (pairs := syntax.as_shown(case)) is None:
+            return None
+        return [[self._case(case, source, text) for source in sources] for sources, text in pairs]
 
     def _case(self, whole: Case, source: str, text: str) -> Case:
         checked = self.gate.check(text, source or None, suggest=False)

@@ -32,7 +32,7 @@ actions:
   approve WORD|NUMBER...   Approve words, or sentences as they stand
   like WORD...             Known words that these forms of one word may inflect like
   reject WORD|NUMBER...    Never release them
-  name WORD...             Keep names as they are written, in every script
+  name NAME...             Keep names, of one word or several, as they are written
   replace WORD NEW         Put NEW in the place of WORD everywhere
   term SOURCE TARGET...    Decide a term; any of the targets will do. Or --name, or --free
   edit NUMBER TEXT         Approve TEXT as the translation of a sentence
@@ -258,6 +258,10 @@ def _decide(queue: "Queue", arguments: argparse.Namespace) -> None:
     from fstgate.review.typed import Unconfirmed
 
     reviewer, values = Reviewer(queue, _name(arguments)), arguments.values
+    if arguments.action == "name" and len(values) > 1:
+        # Words that stand together in a source are one name, typed without quotes.
+        whole = " ".join(values)
+        values = [whole] if any(whole in item.source.text for item in queue.items()) else values
     subjects = (
         values[:1] if arguments.action in ("replace", "edit", "term") else dict.fromkeys(values)
     )

@@ -6,8 +6,9 @@ from itertools import zip_longest
 
 from fstgate.gate.verdict import Checked, Word
 from fstgate.language.scripts import Script
+from fstgate.messages.keys import keyed_like
 
-_FULL_STOP = re.compile(r"(?<!\.)[.᙮](?=[\s\"'”’)\]}*_]|$)")
+_FULL_STOP = re.compile(r"(?<!\.)[.᙮](?=[\s\"'”’)\]}*_|]|$)")
 _SHORT_FORM = re.compile(r"[A-Z][a-z]{0,2}")  # Dr. and St. keep their dots
 
 
@@ -37,6 +38,8 @@ def _convert_word(word: Word, script: Script | None) -> Word:
     if word.status in ("exempt", "rejected"):
         return word
     text = script.write(word.form) if script else word.form
+    if text != word.text:
+        text = keyed_like(word.text, text)
     if text == word.original:  # the repair only took it out of the script that was wanted
         return replace(
             word, text=text, original="", status="accepted" if word.analyzed else "vouched"

@@ -1,4 +1,4 @@
-"""Verdicts that turn on what touches a word: a placeholder, a loose hyphen, a dot or a colon."""
+"""Verdicts that turn on what touches a word: a placeholder, a hyphen, a dot, a colon or a key."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -8,6 +8,7 @@ from fstgate.gate.judge import FRAGMENT, Judge
 from fstgate.gate.verdict import Word
 from fstgate.language.morphology import Morphology
 from fstgate.language.orthography import LONGEST_WORD
+from fstgate.messages import keys
 
 _LONGEST_ABBREVIATION = 5
 
@@ -21,12 +22,14 @@ class Edges:
         self._is_part = cache(self._begins_longer_word)
         self._endings: set[str] = set()
         self._abbreviations: set[str] = set()
+        self._keyed: dict[str, Word] = {}
         # Where a dot is a letter, a word of any length may end in one.
         self._longest = LONGEST_WORD if "." in self._orthography.letters else _LONGEST_ABBREVIATION
 
     def learn(self, tokens: Collection[str]) -> None:
         """Takes newly judged tokens."""
         self._endings.update(end for end in self._orthography.name_suffixes if end in tokens)
+        self._learn_keyed(self._judge.rejected.intersection(tokens))
         short = [
             word
             for token in self._judge.rejected.intersection(tokens)
@@ -37,6 +40,8 @@ class Edges:
 
     def revise(self, tokens: list[str], words: list[Word], gaps: list[str]) -> bool:
         """Changes the verdicts of one text. True if that rejects a word."""
+        if self._keyed and not self._keyed.keys().isdisjoint(tokens):
+            words[:] = [self._keyed.get(*pair) for pair in zip(tokens, words, strict=True)]
         if ":" in self._orthography.letters:
             self._free_colons(tokens, words, gaps)
         if self._endings and not self._endings.isdisjoint(tokens):
@@ -45,6 +50,20 @@ class Edges:
             self._accept_abbreviations(words, gaps)
         joiner = self._orthography.joiner
         return bool(joiner) and joiner in "".join(gaps) and self._reject_loose_parts(words, gaps)
+
+    def keep_keys(self, words: list[Word]) -> None:
+        """After repair, which knows nothing of access keys."""
+        for place, word in enumerate(words) if self._keyed else ():
+            if word.original in self._keyed:
+                words[place] = replace(word, text=keys.keyed_like(word.original, word.text))
+
+    def _learn_keyed(self, rejected: Collection[str]) -> None:
+        """A word with an access key inside is judged without it: ni&piy."""
+        for token in filter(keys.INSIDE_WORD.search, rejected):
+            word = self._judge(keys.INSIDE_WORD.sub("", token, count=1))
+            if word.status != "rejected" or "_" not in token:  # snake_case is no such word
+                text, original = keys.keyed_like(token, word.text), word.original and token
+                self._keyed[token] = replace(word, text=text, original=original)
 
     def _free_colons(self, tokens: list[str], words: list[Word], gaps: list[str]) -> None:
         """A colon that is a letter is still punctuation after a name, or a word without it."""

@@ -122,6 +122,7 @@ class _Pass:
             source_words = self._exempt_names(words, gaps, source)
         if self._repairer:
             self._repairer.mend(words, gaps, source_words)
+            self._edges.keep_keys(words)
         return Checked(words, gaps)
 
     def _learn(self, tokens: set[str]) -> None:

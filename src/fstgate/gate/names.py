@@ -8,7 +8,8 @@ from fstgate.language.orthography import nfc, without_marks
 from fstgate.language.source import SourceLanguage, without_clitic
 from fstgate.language.tokens import is_word
 
-LONGEST_NAME = 4
+LONGEST_NAME = 8
+_LONGEST_PLACE = 3
 _SENTENCE_BREAK = re.compile(r'[.!?:\n|•"“„«¿¡।]')
 _DIGIT = re.compile(r"\d")
 _INNER_CAPITAL = re.compile(r"[a-z][A-Z]")
@@ -103,34 +104,63 @@ class SourceWords:
                 continue
             text = ""
             for last in range(start, min(start + LONGEST_NAME, len(self._tokens))):
-                if text and self._gaps[last] not in (" ", ". "):
+                if text and self._gaps[last] not in (" ", ". ", "' "):
                     break
                 lead = text + self._gaps[last] if text else ""
                 text, bare = lead + self._tokens[last], lead + self._words[last]
                 if text in self._language.whole_names:
                     names.add(text.lower())
-                elif bare in self._language.whole_names or self._is_built_name(start, last):
+                elif (
+                    bare in self._language.whole_names
+                    or self._is_built_name(start, last)
+                    or self._is_community(start, last)
+                ):
                     names.add(bare.lower())
+                if self._ends_names(last):
+                    break
         return names
 
     @cached_property
     def _whole_name_openers(self) -> set[str]:
-        return {name.split()[0].rstrip(".") for name in self._whole_names}
+        return {name.split()[0].rstrip(".'") for name in self._whole_names}
 
     def _is_built_name(self, start: int, last: int) -> bool:
         """Fort McMurray, Meadow Lake, Ludwig van Beethoven."""
         language, words = self._language, self._words[start : last + 1]
-        if len(words) < 2 or set(self._gaps[start + 1 : last + 1]) != {" "}:
+        if not 1 < len(words) <= _LONGEST_PLACE + 1 or set(self._gaps[start + 1 : last + 1]) != {
+            " "
+        }:
             return False
         opens = words[0] in language.name_openers
         if all(word in language.name_links for word in words[1:-1]) and self._is_name_at(last):
             return opens or (len(words) > 2 and self._is_name_at(start))
         return (
-            len(words) < LONGEST_NAME
+            len(words) <= _LONGEST_PLACE
             and words[-1] in language.name_closers
             and all(word.istitle() for word in words)
             and (opens or self._is_marked(start) or (len(words) == 2 and self._is_name_at(start)))
         )
+
+    def _ends_names(self, place: int) -> bool:
+        word = self._words[place]
+        return word.islower() and word not in self._language.name_links | self._language.name_joins
+
+    def _is_community(self, start: int, last: int) -> bool:
+        """Little Pine First Nation, Cree Nation of Chisasibi. A First Nation alone is no name."""
+        language, words = self._language, [*self._tokens[start:last], self._words[last]]
+        text = f" {' '.join(words)} "
+        kinds = [kind for kind in language.community_kinds if f" {kind} " in text]
+        if not kinds or words[-1].islower():
+            return False
+        before, _, after = map(str.split, text.partition(f" {max(kinds, key=len)} "))
+        if after and (after[0] not in language.name_joins or not self._is_name_at(last)):
+            return False
+        if ". " in self._gaps[start + 1 : last + 1] and words[0] not in language.name_short_forms:
+            return False
+        if before and {before[0].lower(), before[-1].lower()} & language.name_joins:
+            return False
+        own = [word.lower() for word in before + after]
+        return bool(own) and language.outside_names.isdisjoint(own)
 
     def _is_name_at(self, place: int) -> bool:
         word, language = self._words[place], self._language

@@ -3,18 +3,16 @@
 import hashlib
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from fstgate.asking import Asker, Batch, Question, Route, in_order
-from fstgate.errors import InputError
 from fstgate.gate import Checked, Gate
 from fstgate.gloss.glosser import Glosser
 from fstgate.gloss.words import Gloss, Meaning
 from fstgate.language.tokens import is_word
 from fstgate.llm import ITEMS_SCHEMA, Request, RunStopped, estimate_tokens
-from fstgate.messages import icu
+from fstgate.messages import choices
 from fstgate.messages.placeholders import Masked, mask
 from fstgate.messages.sentences import after_stops, split
 
@@ -98,7 +96,7 @@ class ReadingBack:
         pairs = zip(checked.words, self._glosser(checked.words), strict=True)
         glosses = [gloss for word, gloss in pairs if word.status != "exempt"]
         hidden = self._giveaways(checked.text, glosses, source)
-        masked = mask(" / ".join(_branches(checked.text)))
+        masked = mask(" / ".join(choices.branch_texts(checked.text)))
         # A meaning is the user's text too, and may hold an address.
         told = {one.word: mask(str(_without(one, hidden))).text for one in glosses}
         return Asked(masked.text, tuple(told.items())), masked
@@ -164,16 +162,9 @@ def _without(gloss: Gloss, hidden: set[Meaning]) -> Gloss:
     return replace(gloss, readings=readings, phrases=shown(gloss.phrases))
 
 
-def _branches(text: str) -> list[str]:
-    with suppress(InputError):  # the checks say what is wrong with it
-        if icu.is_message(text):
-            return [one.text for one in icu.expand(text) if isinstance(one, icu.Branch)]
-    return [text]
-
-
 def _sentences(text: str, language: str) -> list[str]:
     """The text, its branches and their sentences."""
-    branches = _branches(text)
+    branches = choices.branch_texts(text)
     pieces = (piece for branch in branches for piece in split(branch, language))
     sentences = [piece.text for piece in pieces if piece.translate]
     return [text, *branches, *sentences, *(part for one in sentences for part in after_stops(one))]

@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import chain
 
+from fstgate.messages import forms, keys
 from fstgate.messages.placeholders import PROTECTED
 
 NUMBER = re.compile(r"\d+(?:[.,:/–-]\d+)*")
 # Hyphens and apostrophes, and the invisible characters that would otherwise hide a split.
 _INSIDE = "-'’‐‑·\u00ad\u200b\u200c\u200d\u2060"
+_MAY_HAVE_SYNTAX = re.compile(r"\||\([&_~]|\)\s*\[")
 _SYLLABIC = "\u1401-\u166c"
 # Left out are the marks that make an emoji of a sign (U+20E3, U+FE0F).
 _COMMON_SCRIPTS = (
@@ -49,6 +51,7 @@ class Tokenizer:
         part += rf"(?:·(?<=[{_SYLLABIC}]·)(?![{_SYLLABIC}]))?"  # the w-dot
         # Syllabics write a narrow no-break space where Roman letters write a hyphen.
         link = rf"[{re.escape(inside)}]|\u202f(?<=[{_SYLLABIC}·]\u202f)(?=[{_SYLLABIC}])"
+        link += r"|[&~](?=[^\W\d_A-Z])(?!\w{1,31}[;=])"  # an access key, but not R&D or &amp;
         # An underscore at the edge is Markdown's emphasis, and ℹ is an emoji, not a letter.
         word = rf"{part}(?:(?:{link}){part})*"
         if elisions:
@@ -64,10 +67,22 @@ class Tokenizer:
 
     def split(self, text: str) -> list[str]:
         """Gaps at the even places and tokens at the odd ones. Joined, they are the text."""
-        return self._pattern.split(text)
+        if not (("|" in text or "(" in text) and _MAY_HAVE_SYNTAX.search(text)):
+            return self._pattern.split(text)
+        # The syntax of a message goes into the gaps, though it may have letters: ]1,Inf] (&W)
+        spans = forms.syntax_spans(text) + [one.span() for one in keys.APPENDED.finditer(text)]
+        parts, done = [""], 0
+        for start, end in (*sorted(spans), (len(text), len(text))):
+            if start >= done:
+                first, *rest = self._pattern.split(text[done:start])
+                parts[-1] += first
+                parts += rest
+                parts[-1] += text[start:end]
+                done = end
+        return parts
 
     def tokens(self, text: str) -> list[str]:
-        return self._pattern.findall(text)
+        return self.split(text)[1::2] if "|" in text or "(" in text else self._pattern.findall(text)
 
 
 def is_word(token: str) -> bool:

@@ -98,26 +98,16 @@ def category_problems(text: str, plurals: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(problems))
 
 
-def paired_branches(source: str, target: str) -> Iterator[tuple[list[Branch], Branch]]:
-    """Each branch of a translation, with those of the source that it may translate, best first.
-
-    Raises InputError where the two do not make the same choices.
-    """
+def both(source: str, target: str) -> tuple[list[Branch], list[Branch]]:
+    """The branches of each. Raises InputError where the two do not make the same choices."""
     ours, theirs = _selectors(source), _selectors(target)
     for verb, odd in (("lost", ours - theirs), ("added", theirs - ours)):
         if odd:
             raise InputError(f"the ICU choice {min(odd)} was {verb}")
-    originals = [part for part in expand(source) if isinstance(part, Branch)]
-    for branch in expand(target):
-        if isinstance(branch, Branch):
-            made = set(branch.choices)
-            # `other` stands in for any category that the source does not have.
-            fitting = [
-                original
-                for original in originals
-                if all(choice in made or choice[2] == "other" for choice in original.choices)
-            ]
-            yield sorted(fitting, key=lambda each: -len(made.intersection(each.choices))), branch
+    originals, branches = (
+        [part for part in expand(text) if isinstance(part, Branch)] for text in (source, target)
+    )
+    return originals, branches
 
 
 def parse(text: str) -> list[Node]:

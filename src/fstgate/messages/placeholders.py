@@ -12,7 +12,7 @@ __all__ = ["PROTECTED", "Masked", "mask", "structure_problems"]
 _MASK = re.compile(r"⟦\s*([0-9]{1,9})\s*⟧")
 _HIDDEN = re.compile(rf"{PROTECTED.pattern}|(?:{LINE_BREAK.pattern})\s*")
 # A short variable, entity or tag. Attributes, quoted values, comments and code stay hidden.
-_TELLING = re.compile(r"""(?!\{%|<[!?])[{$%#<&][^="'`\n]{1,39}""")
+_TELLING = re.compile(r"""(?!\{%|<[!?])[{$%#<&:][^="'`\n]{1,39}""")
 
 
 @dataclass(frozen=True, slots=True)

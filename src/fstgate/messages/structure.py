@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from fstgate.errors import InputError
-from fstgate.messages import icu
+from fstgate.messages import choices
 from fstgate.messages.syntax import ADDRESS, LINE_BREAK, PROTECTED, UNNUMBERED, find, paired_tags
 
 _Found = Sequence[re.Match[str]]
@@ -20,28 +20,29 @@ _STRAYS = {
     "`": "a stray backtick",
     "|": "a bar",
 }
+_KEPT = {"|": "a bar", "]]": "the end of a link"}
+# MediaWiki lets a translator inflect a placeholder.
+_GRAMMAR = re.compile(r"\{\{(?i:grammar):[^{}|]+\|(\$\d|\{\{[^{}]+\}\})\}\}")
 _COUNT = re.compile(r"\{([\w.-]+)(?::#|:number)?\}")
 
 
 def structure_problems(source: str, target: str) -> list[str]:
     """Short reasons why `target` cannot stand for `source`. Neither text is masked."""
-    if icu.is_message(source):
+    if choices.has_branches(source, target):
         return _choice_problems(source, target)
     return _message_problems(source, target)
 
 
 def _choice_problems(source: str, target: str) -> list[str]:
-    """An ICU message is compared branch by branch, wherever its choices stand."""
+    """A message is compared branch by branch, wherever its choices stand."""
     problems = []
     try:
-        for originals, branch in icu.paired_branches(source, target):
+        for originals, branch in choices.paired_branches(source, target):
             # A count may be written #, {n} or {n, number}.
-            text, *texts = (_COUNT.sub(r"{\1}", each.text) for each in (branch, *originals))
+            text, *texts = (_COUNT.sub(r"{\1}", each) for each in (branch, *originals))
             found = [_message_problems(original, text) for original in texts]
             if all(found):
-                problems += (
-                    found[0] if found else ["the ICU choices are not nested as in the source"]
-                )
+                problems += found[0] if found else ["the choices are not nested as in the source"]
     except InputError as error:
         return [str(error)]
     return list(dict.fromkeys(problems))
@@ -50,6 +51,8 @@ def _choice_problems(source: str, target: str) -> list[str]:
 def _message_problems(source: str, target: str) -> list[str]:
     if any(target.count(fence) > source.count(fence) for fence in ("```", "~~~")):
         return ["a code fence was added"]
+    if "{{" in target and not _GRAMMAR.search(source):
+        target = _GRAMMAR.sub(r"\1", target)
     ours, theirs = find(source), find(target)
     problems = changes([m[0] for m in ours], [m[0] for m in theirs], "placeholder")
     source_prose, target_prose = _prose(source, ours), _prose(target, theirs)
@@ -61,6 +64,11 @@ def _message_problems(source: str, target: str) -> list[str]:
             f"{stray} was added"
             for marks, stray in _STRAYS.items()
             if any(target_prose.count(mark) > source_prose.count(mark) for mark in marks)
+        ]
+        problems += [
+            f"{what} was lost"
+            for mark, what in _KEPT.items()
+            if target_prose.count(mark) < source_prose.count(mark)
         ]
     if len(LINE_BREAK.findall(target_prose)) > len(LINE_BREAK.findall(source_prose)):
         problems.append("a line break was added")

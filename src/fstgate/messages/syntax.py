@@ -10,11 +10,16 @@ from collections.abc import Iterable
 _W = r"[\w\u0300-\u036f]"
 _NAME = r"[\w\u0300-\u036f.-]+"
 ICU_CHOICE = re.compile(r"\{\s*[\w.-]+\s*,\s*(?:plural|select|selectordinal)\s*,")
+WIKI_CHOICE = re.compile(r"\{\{ *(?i:plural|gender) *:(?:[^{}|]|\{\{[^{}|]*\}\}){0,80}\|")
 _BRACES = (
+    WIKI_CHOICE.pattern,
     # What opens each branch of an ICU choice. The branch itself is language.
     rf"(?:{ICU_CHOICE.pattern}(?:\s*offset:\s*\d+)?|\}})\s*=?[\w.-]+\s*\{{",
     r"\{\{\{[^{}]+\}\}\}",
     r"\{\{[^{}]+\}\}",
+    # MediaWiki's {{GRAMMAR:genitive|{{SITENAME}}}}, and vue-i18n's {'@'}.
+    r"\{\{#?\w+:(?:[^{}]|\{\{[^{}]+\}\}){1,200}\}\}",
+    r"\{ *'[^'\n]{1,40}' *\}",
     r"\{%(?:(?!\{%|%\})[\s\S])*%\}",
     r"[$%#]\{[^{}\n]+\}",
     r"\{(?: *[/$@]?\w[\w\u0300-\u036f.\[\]-]*/? *)?(?:![rsa])?(?:,-?\d+)?(?::[^{}\n]{0,40})?\}",
@@ -25,6 +30,8 @@ _PERCENT = (
     r"%%",
     r"%(?:\d{1,2}\$)?#@\w+@",
     r"%[A-Z][A-Z0-9_]{2,40}%",
+    # Symfony's %count%, but not the two arguments of %sbold%s.
+    r"(?<!\d)%[a-z]{2}(?:[A-Za-z0-9_]|\.(?=[a-z])){0,40}%(?![sd%(\d])",
     rf"%(?:\d{{1,2}}\$|\({_NAME}\))(?:,?{_CONVERSION}|[a-zS])",
     rf"%<{_NAME}>(?:{_CONVERSION})?",
     # After a digit, "50%off" is prose.
@@ -49,7 +56,13 @@ _MARKUP = (
 )
 _CODE = (r"(?<![\w`])(?:```(?:[^`]|``?(?!`))+```|``(?:[^`\n]|`(?!`))+``|`[^`\n]+`)",)
 # vue-i18n's links to other messages.
-_LINK = (r"(?<!\w)@(?:\.[a-z]+)?:(?:\([\w.-]+\)|\w+(?:[.-]\w+)*)",)
+_LINK = (
+    r"(?<!\w)@(?:\.[a-z]+)?:(?:\([\w.-]+\)|\w+(?:[.-]\w+)*)",
+    # Where a wiki's link leads. The label after the bar is language.
+    r"\[\[(?:[^\[\]|\n]{1,200}\||[\w ]{1,40}:[^\[\]|\n]{1,200}\]\])",
+)
+# Laravel's :name. Straight after a word or a placeholder, a colon is punctuation.
+_COLON = (rf"(?<![\w\u0300-\u036f:}})\]⟧])(?<!\w['’]):[A-Za-z]{_W}*(?<!_)",)
 _MASK = (r"⟦\s*\w+\s*⟧",)
 
 _NOT_IN_URL = r"""\s<>"`()\[\]{}⟦⟧“”‘’«»—–…᙮。，"""
@@ -76,12 +89,12 @@ ADDRESS = re.compile(
 
 # Has no capturing group and no global flag, so that `.pattern` can stand inside another pattern.
 PROTECTED: re.Pattern[str] = re.compile(
-    r"(?:(?=[{}$%#<&`⟦\]@])(?:"
-    + "|".join((*_BRACES, *_PERCENT, *_DOLLAR, *_MARKUP, *_CODE, *_LINK, *_MASK))
+    r"(?:(?=[{}$%#<&`⟦\[\]@:])(?:"
+    + "|".join((*_BRACES, *_PERCENT, *_DOLLAR, *_MARKUP, *_CODE, *_LINK, *_COLON, *_MASK))
     + rf")|{ADDRESS.pattern})"
 )
 # Text without any of these has no placeholder, which is far quicker to find out.
-_CLUE = re.compile(r"[{$%<&`⟦\]@.:](?<![.:](?![\w/+]))")
+_CLUE = re.compile(r"[{$%<&`⟦\[\]@.:](?<![.:](?![\w/+]))")
 
 LINE_BREAK = re.compile(r"\r\n?|[\n\u2028\u2029]")
 # Filled in by position, so their order is their meaning.

@@ -9,7 +9,7 @@ from fstgate.gate.convert import convert
 from fstgate.gate.verdict import joined
 from fstgate.language.plurals import plurals_of
 from fstgate.language.scripts import Script
-from fstgate.messages import icu
+from fstgate.messages import choices, keys
 from fstgate.messages.problems import Kind, Problem
 from fstgate.messages.sentences import split
 from fstgate.messages.structure import structure_problems
@@ -22,10 +22,11 @@ LONGEST_SENTENCE = 5_000
 
 @dataclass(frozen=True, slots=True)
 class Joint:
-    """ICU syntax, and the branch that it opens, if any."""
+    """A message's syntax, or the start or end of a branch of it."""
 
-    syntax: str
-    branch: icu.Branch | None = None
+    syntax: str = ""
+    opens: choices.Branch | None = None
+    closes: bool = False
 
 
 Part = Result | str | Joint | Problem
@@ -33,15 +34,15 @@ Part = Result | str | Joint | Problem
 
 
 def cut(source: Source, gate: Gate, *, blind: bool = False) -> list[Source | Part]:
-    """An ICU message's branches, or any other text's sentences, with what stands between them."""
+    """A message's branches, or any other text's sentences, with what stands between them."""
     text = source.text
     if len(text) > LONGEST_SOURCE:
         return [failed(text, f"the text is over {LONGEST_SOURCE:,} characters long")]
     exclude = source.exclude
     if blind and source_key(text) not in exclude:
         exclude = (*exclude, source_key(text))
-    if icu.is_message(text):
-        return _branches(Source(text, source.context, exclude, source.hint), gate)
+    if (branches := _branches(text, gate)) is not None:
+        return _joints(Source(text, source.context, exclude, source.hint), branches)
     parts: list[Source | Part] = []
     for piece in split(text, gate.source.code):
         if not piece.translate:
@@ -59,18 +60,29 @@ def sentences(source: Source, gate: Gate) -> list[Source]:
     return [one for part in inner for one in ([part] if part == source else sentences(part, gate))]
 
 
-def _branches(source: Source, gate: Gate) -> list[Source | Part]:
+def _branches(text: str, gate: Gate) -> Sequence[str | choices.Branch | Result] | None:
+    """None for plain text. A label is the one branch of the text that has its access key."""
+    if not choices.is_message(text):
+        label = keys.label_of(text, gate.source.lists)
+        return [label] if label else None
+    plurals = plurals_of(gate.pack)
     try:
-        expanded = icu.expand(source.text, plurals_of(gate.pack).categories)
+        return choices.expand(text, plurals.categories, plurals.counted)
     except InputError as error:
-        return [failed(source.text, str(error))]
+        return [failed(text, str(error))]
+
+
+def _joints(
+    source: Source, branches: Sequence[str | choices.Branch | Result]
+) -> list[Source | Part]:
     parts: list[Source | Part] = []
-    for part in expanded:
-        if isinstance(part, str):
-            parts.append(Joint(part))
+    for part in branches:
+        if isinstance(part, str | Result):
+            parts.append(Joint(part) if isinstance(part, str) else part)
         else:
             context = "; ".join(filter(None, (source.context, part.note)))
-            parts += [Joint("", part), replace(source, text=part.text, context=context)]
+            sentence = replace(source, text=part.text, context=context)
+            parts += [Joint(opens=part), sentence, Joint(closes=True)]
     return parts
 
 
@@ -115,28 +127,32 @@ def assemble(source: str, parts: Sequence[Part], gate: Gate, script: Script | No
 
 
 def _whole(source: str, pieces: Sequence[Checked | Joint]) -> Checked:
-    """The pieces as one text. An ICU message is escaped, and then parsed again."""
+    """The pieces as one text. A message is escaped, and then parsed again."""
     if len(pieces) == 1 and isinstance(pieces[0], Checked):
         return pieces[0]
-    runs: list[tuple[Joint, list[Checked]]] = [(Joint(""), [])]
+    runs: list[list[Checked]] = [[]]
+    opened: list[choices.Branch] = []
     for piece in pieces:
-        if isinstance(piece, Joint):
-            runs.append((piece, []))
+        if isinstance(piece, Checked):
+            runs[-1].append(piece)
+        elif piece.opens:
+            opened.append(piece.opens)
+            runs.append([])
+        elif piece.closes:
+            branch = _escaped(joined(runs.pop()), opened.pop())
+            runs[-1].append(branch)
         else:
-            runs[-1][1].append(piece)
-    if len(runs) == 1:
-        return joined(runs[0][1])
-    whole = joined(
-        _escaped(joined(run), joint.branch) if joint.branch else Checked((), (joint.syntax,))
-        for joint, run in runs
-    )
+            runs[-1].append(Checked((), (piece.syntax,)))
+    whole = joined(runs[0])
+    if not any(isinstance(piece, Joint) for piece in pieces):
+        return whole
     problems = whole.problems or [
         Problem(Kind.STRUCTURE, one) for one in structure_problems(source, whole.text)
     ]
     return replace(whole, problems=problems)
 
 
-def _escaped(checked: Checked, branch: icu.Branch) -> Checked:
+def _escaped(checked: Checked, branch: choices.Branch) -> Checked:
     pieces = [checked.gaps[0]]
     for word, gap in zip(checked.words, checked.gaps[1:], strict=True):
         pieces += [word.text, gap]

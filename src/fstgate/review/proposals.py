@@ -62,7 +62,7 @@ class Reviewer:
         With `like`, a lemma that the word inflects as, the decision covers all of its forms.
         """
         gate = self.queue.gate
-        (word,) = typed_words(gate, word, most=1)
+        word = " ".join(typed_words(gate, word, most=6 if action == "name" else 1))
         topic = Topic("word", key := gate.vouched.key(word))
         self._expect(topic, seen)
         if like:

@@ -11,7 +11,7 @@ from fstgate.errors import InputError
 from fstgate.files.marks import LOCAL_ONLY
 from fstgate.gate import Gate
 from fstgate.language.pack import Resource
-from fstgate.messages import icu
+from fstgate.messages import choices
 from fstgate.messages.placeholders import mask
 from fstgate.messages.sentences import after_stops, split
 from fstgate.pipeline.references import masked_like
@@ -97,9 +97,9 @@ def _masked_pairs(source: str, text: str, gate: Gate) -> list[tuple[str, str]]:
 
 
 def _sentence_pairs(source: str, text: str, gate: Gate) -> Iterator[tuple[str, str]]:
-    if icu.is_message(source):
-        for originals, branch in icu.paired_branches(source, text):
-            yield from _sentence_pairs(originals[0].text, branch.text, gate)
+    if choices.is_message(source):
+        for originals, branch in choices.paired_branches(source, text):
+            yield from _sentence_pairs(originals[0], branch, gate)
         return
     own = [one.text for one in sentences(Source(source), gate)]
     theirs = [piece.text for piece in split(text, gate.pack.code) if piece.translate]

@@ -6,9 +6,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from fstgate.errors import InputError
 from fstgate.language.source import SourceLanguage, without_clitic
-from fstgate.messages import icu
+from fstgate.messages import choices
 from fstgate.retrieval.capitals import Capitals, Kind
 from fstgate.retrieval.content import Content
 from fstgate.retrieval.glossary import Glossary
@@ -33,14 +32,8 @@ class Recurring(NamedTuple):
 
 
 def prose(text: str) -> str:
-    """An ICU message's branches mostly repeat one another, so the longest stands for all."""
-    if not icu.is_message(text):
-        return text
-    try:
-        branches = [one.text for one in icu.expand(text) if isinstance(one, icu.Branch)]
-    except InputError:
-        return ""
-    return max(branches, key=len, default="")
+    """A message's branches mostly repeat one another, so the longest stands for all."""
+    return max(choices.branch_texts(text), key=len)
 
 
 def recurring(
