@@ -2,14 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Protocol
 
 from fstgate.errors import InputError
 from fstgate.files.delimited import COMMENT, Record, records
+from fstgate.files.kinds import OFFICE, WORKBOOK, ZIP, kind_of
 from fstgate.files.text import StrPath, decode, read_bytes, unify_line_ends
 
 # How many rows are searched for a header, and looked at to choose the delimiter.
@@ -94,7 +96,52 @@ def read_table(
     those that are `named_only` are empty.
     """
     layout = _layout(columns, required)
-    rows, delimiter = _load(path, layout)
+    return _table(path, *_load(path, layout), layout, named_only, guide)
+
+
+@dataclass(frozen=True)
+class Tab:
+    title: str
+    """Empty where the file has only one table."""
+    headed: bool
+    """Whether a row names the required columns."""
+    read: Callable[[Guide], list[Row]]
+
+
+def read_tabs(
+    path: StrPath,
+    columns: Mapping[str, Sequence[str]],
+    *,
+    required: Sequence[str],
+    named_only: Sequence[str] = (),
+) -> list[Tab]:
+    """Each visible sheet of a workbook, to be read as by `read_table`. Any other file is one."""
+    layout, data = _layout(columns, required), _data(path)
+    if data.startswith(_WORKBOOK_MARKS):
+        from fstgate.files.workbook import sheets
+
+        found, delimiter = sheets(data, str(path)), ""
+    else:
+        rows, delimiter = _split(path, decode(data, str(path)), layout)
+        found = {"": rows}
+    tabs = []
+    for title, rows in found.items():
+        shown = title if len(found) > 1 else ""
+        name = f"{path}, tab {shown}" if shown else path
+        read = partial(_table, name, rows, delimiter, layout, named_only)
+        tabs.append(Tab(shown, layout.header_at(rows) is not None, read))
+    return tabs
+
+
+def _table(
+    path: StrPath,
+    rows: list[Record],
+    delimiter: str,
+    layout: _Layout,
+    named_only: Sequence[str],
+    guide: Guide | None,
+) -> list[Row]:
+    columns, required = layout.columns, layout.required
     at = layout.header_at(rows)
     if at is not None:
         guide = None
@@ -190,10 +237,18 @@ def _first_row(rows: Sequence[Record]) -> int:
 
 def _load(path: StrPath, layout: _Layout) -> tuple[list[Record], str]:
     """The rows and their delimiter, which is empty for a spreadsheet or a plain list."""
-    data = read_bytes(path)
+    data = _data(path)
     if data.startswith(_WORKBOOK_MARKS):
         return _sheet(path, data, layout), ""
     return _split(path, decode(data, str(path)), layout)
+
+
+def _data(path: StrPath) -> bytes:
+    data = read_bytes(path)
+    # The reader of workbooks says best what is wrong with one that is damaged or locked.
+    if (kind := kind_of(data)) not in ("", WORKBOOK, ZIP, OFFICE):
+        raise InputError(f"{path} is {kind}, not a table.")
+    return data
 
 
 def _split(path: StrPath, text: str, layout: _Layout) -> tuple[list[Record], str]:

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from typing import IO
 
 from fstgate.errors import InputError
+from fstgate.files import kinds
 from fstgate.files.text import decode, unify_line_ends
 from fstgate.files.workbook import sheets
 from fstgate.fst import att, foma, hfstol, lists, lttoolbox
@@ -53,6 +54,11 @@ def _refuse_lookalikes(data: bytes) -> None:
         raise FormatError("is a Git LFS pointer, not the automaton. Run `git lfs pull` to get it")
     if data.startswith(PROGRAM_MARKS):
         raise FormatError("is a program. To run it, make it executable and give --fst-analyzer")
+    kind = kinds.kind_of(data)
+    if kind not in ("", kinds.AUTOMATON, kinds.SPELLER, kinds.WORKBOOK, kinds.ZIP):
+        lists_words = kind in (kinds.JSON, kinds.TOOLBOX, kinds.GETTEXT, kinds.XML)
+        advice = ". If it lists translations, give it as --dictionary" * lists_words
+        raise FormatError(f"is {kind}, not an automaton or a plain list of words{advice}")
 
 
 def _archive(data: bytes, name: str, letters: Mapping[str, str]) -> tuple[str, Automaton]:

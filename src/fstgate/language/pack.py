@@ -161,6 +161,8 @@ class Pack:
     building: tuple[Building, ...] = ()
     numbers: Numbers = field(default_factory=Numbers)
     scripts: tuple[Script, ...] = ()
+    own_names: tuple[str, ...] = ()
+    """What its speakers call it."""
     resources: Mapping[str, Resource] = field(default_factory=dict)
     builds: tuple[Build, ...] = ()
     untried: bool = False

@@ -132,6 +132,7 @@ def read_pack(folder: Path) -> Pack:
         code=code,
         name=top.text("name", required=True),
         aliases=top.texts("aliases"),
+        own_names=top.texts("own_names"),
         source=top.text("source", "en"),
         plurals=plurals,
         plural_forms=_plural_forms(top, plurals),

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from fstgate.errors import FstgateError, SetupError
+from fstgate.files.text import sha256
 from fstgate.home import data_folder
 from fstgate.language.codes import codes_of, is_code, name_of
 from fstgate.language.pack import Pack, Resource
@@ -107,10 +108,14 @@ def install_folder(pack: Pack) -> Path:
 
 def installed(pack: Pack, role: str) -> Resource | None:
     """The file for this role: beside pack.toml, else from `pack install`, else on the system."""
+    record = read_record(install_folder(pack))
+    fetched = {name: one for name, one in record.resources.items() if one.path.is_file()}
+    # An install stands in for the pack's own analyzer, until that is changed in its turn.
+    replaced = own_resource(pack, "analyzer") if record.replaces and role in fetched else None
+    if replaced and sha256(replaced.path) == record.replaces:
+        return fetched[role]
     if own := own_resource(pack, role):
         return own
-    fetched = read_record(install_folder(pack)).resources
-    fetched = {name: one for name, one in fetched.items() if one.path.is_file()}
     if role not in ("analyzer", "generator"):
         return fetched.get(role) or _copied(pack, role)
     # A generator fits the analyzer that it was built with, so the two come from one place.

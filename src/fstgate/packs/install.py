@@ -1,5 +1,6 @@
 """Installs a pack's files: all of them once each is known to be right, or none."""
 
+import logging
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,11 +11,13 @@ from fstgate.files.write import write_atomic
 from fstgate.language.pack import Build, Pack, Resource
 from fstgate.language.validators import open_generator, open_validator
 from fstgate.packs.builds import build_of, every_build, providers
-from fstgate.packs.catalog import install_folder, installed
+from fstgate.packs.catalog import install_folder, installed, own_resource
 from fstgate.packs.download import LARGEST_DOWNLOAD, Progress
 from fstgate.packs.fetch import Fetcher, Files
 from fstgate.packs.new import adopt
 from fstgate.packs.record import ADDED, read_record, safe_name, write_record
+
+log = logging.getLogger("fstgate")
 
 
 @dataclass(frozen=True)
@@ -70,11 +73,18 @@ def _fetch(fetcher: Fetcher, origin: Origin) -> Files:
         return fetcher.remote(replace(build, repository=repository, suite=suite))
     if not local.exists():
         raise InputError(f"{local}: there is no such file or folder.")
-    if local.name in pinned:
+    if local.name in pinned and _is_rebuilt(pack, local):
+        log.warning("%s is not the pack's pinned file, so it is installed as your own.", local)
+    elif local.name in pinned:
         return fetcher.pinned(local.parent, None)
     if any((local / name).exists() for name in pinned):
         return fetcher.pinned(local, None)
     return fetcher.local(local, [chosen] if chosen else every_build(pack))
+
+
+def _is_rebuilt(pack: Pack, path: Path) -> bool:
+    pinned = pack.resources.get("analyzer")
+    return bool(pinned and pinned.path.name == path.name and pinned.sha256 != sha256(path))
 
 
 def _chosen_build(pack: Pack, origin: Origin) -> Build | None:
@@ -110,7 +120,11 @@ def _put(pack: Pack, files: Files) -> Files:
     former = old.resources.get("analyzer")
     if former and former.version and _is_pinned(pack, done.get("analyzer")):
         now[ADDED] = former
-    write_record(folder, replace(old, resources=now))
+    replaces = old.replaces
+    if "analyzer" in done:
+        own = own_resource(pack, "analyzer")
+        replaces = sha256(own.path) if own else ""
+    write_record(folder, replace(old, resources=now, replaces=replaces))
     in_use = {one.path for one in now.values()}
     in_use |= {pack.folder / one.path for one in pack.resources.values() if not one.url}
     for one in old.resources.values():

@@ -26,6 +26,8 @@ class Record:
     """What `pack install` fetched, by role."""
     made: Mapping[str, str] = field(default_factory=dict)
     """The hash of each file that `pack new` wrote, which shows whether it was edited since."""
+    replaces: str = ""
+    """The hash of the pack's own analyzer, if the installed one was put in its place."""
 
 
 def read_record(folder: Path) -> Record:
@@ -45,7 +47,8 @@ def read_record(folder: Path) -> Record:
             )
             for role, one in stored["resources"].items()
         }
-        return Record(resources, {_plain(name): mark for name, mark in stored["made"].items()})
+        made = {_plain(name): mark for name, mark in stored["made"].items()}
+        return Record(resources, made, str(stored.get("replaces", "")))
     except (KeyError, TypeError, ValueError, AttributeError):
         raise SetupError(f"{path} is damaged. Delete it, and install the pack again.") from None
 
@@ -57,6 +60,7 @@ def write_record(folder: Path, record: Record) -> None:
         for role, one in record.resources.items()
     }
     stored = {"format": FORMAT, "resources": resources, "made": record.made}
+    stored |= {"replaces": record.replaces} if record.replaces else {}
     write_atomic(folder / FILE_NAME, json.dumps(stored, ensure_ascii=False, indent=2) + "\n")
 
 

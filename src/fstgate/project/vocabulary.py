@@ -11,6 +11,7 @@ from fstgate.gate.vouched import NAME
 from fstgate.language.pack import Resource
 from fstgate.language.tokens import is_word
 from fstgate.project.resources import Resources
+from fstgate.retrieval import alternatives
 from fstgate.retrieval.dictionary import Dictionary
 from fstgate.retrieval.entries import Entry, read_entries
 from fstgate.retrieval.glossary import Glossary
@@ -35,13 +36,15 @@ class Lexicon:
 
 
 def load_lexicon(resources: Resources, gate: Gate, *, blind: bool) -> Lexicon:
-    written = without_notes(read_all(resources.glossaries, gate), gate)
+    sides = Sides(gate.morphology, gate.source)
+    written = alternatives.of_terms(read_all(resources.glossaries, gate), sides, sources=True)
     glossary = Glossary(respelled(standardised(written, gate), gate), gate.source)
     for notice in glossary_report(written, glossary.entries, gate):
         log.warning("%s", notice)
-    words = without_notes(read_all(resources.dictionaries, gate), gate)
+    words = alternatives.of_terms(read_all(resources.dictionaries, gate), sides)
     dictionary = Dictionary(standardised(words, gate), gate.source)
-    memory = Memory(standardised(read_all(resources.memories, gate), gate), gate.source)
+    pairs = alternatives.of_memory(read_all(resources.memories, gate), sides)
+    memory = Memory(standardised(pairs, gate), gate.source)
     vouch(gate, glossary.entries, "glossary", names=True)
     vouch(gate, dictionary.entries, "dictionary")
     inflect(gate, glossary.entries, "glossary")

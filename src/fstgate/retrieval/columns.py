@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from fstgate.language.orthography import skeleton
 from fstgate.retrieval.sides import Sides
 
 CLASS_NAMES = ("class", "pos", "part of speech", "word class")
@@ -26,13 +27,23 @@ class Columns:
             "source": _words(f"source src {source.code} {source.name}"),
             "target": _words(" ".join(["target tgt reference", pack.code, pack.name])),
         }
+        self._own_names = set(map(skeleton, pack.own_names))
+        scripts = (name for script in pack.scripts for name in (script.name, *script.aliases))
+        self._scripts = _words(" ".join(scripts))
+        sample = pack.orthography.letters + "".join(pack.own_names)
+        others = (one.name for one in pack.scripts if one.write(sample) != sample)
+        self._other_scripts = _words(" ".join(others))
 
     def is_header(self, cells: Sequence[str]) -> bool:
         filled = [cell for cell in cells if _words(cell)]
-        known = _EITHER.union(_NEITHER, *self._names.values())
+        known = _EITHER.union(_NEITHER, self._scripts, *self._names.values())
         if len(filled) < 2 or filled[0] == filled[1] or not _words(cells[0] + " " + cells[1]):
             return False
         if all(_words(cell) <= known for cell in filled):
+            return True
+        # Beside a language's name, the other heading may be in either language.
+        source_name = self._sides.source.name.casefold()
+        if any(cell.casefold() == source_name or self._is_own_name(cell) for cell in filled):
             return True
         # A row that has no word of the target language is no entry.
         sides = self._sides
@@ -61,6 +72,16 @@ class Columns:
             places["like"] = headings.index("like")
         return places | dict(zip(["class"], classes if header else [2], strict=False))
 
+    def _is_own_name(self, cell: str) -> bool:
+        name = cell.partition("(")[0].strip().lower()
+        return skeleton(self._sides.morphology.pack.standard(name)) in self._own_names
+
+    def _targets(self, header: Sequence[str], places: Sequence[int]) -> list[int]:
+        """The columns headed with the language or a script of it, the analyzer's script first."""
+        names = self._names["target"] | self._scripts
+        found = [at for at in places if _words(header[at]) & names or self._is_own_name(header[at])]
+        return [at for at in found if _words(header[at]).isdisjoint(self._other_scripts)] or found
+
     def _by_heading(self, header: Sequence[str]) -> tuple[int, int, bool]:
         """The source's column and the target's, and whether the headings say which is which."""
         headings = {
@@ -68,10 +89,11 @@ class Columns:
             for at, words in enumerate(map(_words, header))
             if words and words.isdisjoint(_NEITHER)
         }
-        source, target = (
-            [at for at, words in headings.items() if words & self._names[side]]
-            for side in ("source", "target")
-        )
+        source = [at for at, words in headings.items() if words & self._names["source"]]
+        target = self._targets(header, [at for at in headings if at not in source])
+        if target:  # the same words in another script
+            spare = [at for at in headings if headings[at] & self._scripts and at not in target]
+            headings = {at: words for at, words in headings.items() if at not in spare}
         rest = [at for at in headings if at not in source + target]
         wanted = 2 - len(source + target)
         if len(rest) > wanted:  # a column such as Speaker is not one of the two

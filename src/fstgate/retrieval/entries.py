@@ -4,20 +4,22 @@ A test set is read here too.
 """
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from fstgate.errors import InputError
+from fstgate.files.kinds import GETTEXT, JSON, OFFICE, TOOLBOX, WORKBOOK, XML, ZIP, kind_of
 from fstgate.files.marks import is_sealed
-from fstgate.files.tables import read_table
+from fstgate.files.tables import Tab, read_tabs
+from fstgate.files.text import decode, read_bytes
 from fstgate.language.codes import codes_of
 from fstgate.language.morphology import Morphology
 from fstgate.language.orthography import nfc
 from fstgate.language.pack import Pack
 from fstgate.language.source import SourceLanguage
 from fstgate.language.validators import NoValidator
-from fstgate.retrieval import exchange, json_entries
+from fstgate.retrieval import exchange, json_entries, toolbox
 from fstgate.retrieval.columns import CLASS_NAMES, Columns
 from fstgate.retrieval.entry import LABELS, Entry, Listing
 from fstgate.retrieval.sides import Sides
@@ -33,6 +35,7 @@ _JSON = {
     ".ndjson": json_entries.read_lines,
 }
 _EXCHANGE = {".po": exchange.read_po, ".tmx": exchange.read_tmx, ".lift": exchange.read_lift}
+_ENDINGS = {JSON: (".json", ".jsonl", *_JSON), XML: (".tmx", ".lift"), GETTEXT: (".po",)}
 
 
 def read_entries(
@@ -59,14 +62,18 @@ def read_entries(
 
 def read_listing(path: Path, sides: Sides, target_names: Sequence[str] = ()) -> Listing:
     """`target_names` are more names for the target's key or column."""
-    suffix = path.suffix.lower()
+    suffix, data = path.suffix.lower(), read_bytes(path)
+    if (kind := kind_of(data)) == TOOLBOX:
+        found = toolbox.read(path, decode(data, str(path)), sides.source)
+        return Listing([entry for entry in found if entry.target])
+    _refuse_other_kinds(path, kind)
     if suffix in _JSON:
         return _JSON[suffix](path, target_names)
     if suffix in _EXCHANGE:
         # These formats hold other languages too, and what is not translated yet.
         found = _EXCHANGE[suffix](path, sides.morphology.pack, sides.source)
         return Listing([entry for entry in found if entry.source and entry.target])
-    return Listing(list(_from_table(path, sides, target_names)))
+    return Listing(_from_table(path, sides, target_names))
 
 
 def is_known_format(path: Path) -> bool:
@@ -90,7 +97,7 @@ def _tidied(entry: Entry) -> Entry:
     return replace(entry, source=source, target=target, word_class=word_class)
 
 
-def _from_table(path: Path, sides: Sides, target_names: Sequence[str]) -> Iterator[Entry]:
+def _from_table(path: Path, sides: Sides, target_names: Sequence[str]) -> list[Entry]:
     pack, source = sides.morphology.pack, sides.source
     targets = ["target", "translation", "tgt", "target text", "reference", *target_names]
     columns = {
@@ -99,14 +106,49 @@ def _from_table(path: Path, sides: Sides, target_names: Sequence[str]) -> Iterat
         "class": list(CLASS_NAMES),
     }
     columns["source"] += codes_of(source.code)
-    required, guide, named = (
-        ["source", "target"],
-        Columns(path, sides),
-        ["segment", "like", *LABELS],
-    )
-    for row in read_table(path, columns, required=required, named_only=named, guide=guide):
-        cells, place = row.cells, f"{path}, line {row.line}"
+    named = ["segment", "like", *LABELS]
+    tabs = read_tabs(path, columns, required=["source", "target"], named_only=named)
+    entries: list[Entry] = []
+    unread: dict[str, InputError] = {}
+    for tab in tabs:
+        try:
+            entries += _from_tab(path, tab, sides)
+        except InputError as error:
+            if tab.headed or not tab.title:
+                raise
+            unread[tab.title] = error  # a workbook may have a tab of notes
+    if unread and not entries:
+        raise next(iter(unread.values()))
+    for title, cause in unread.items():
+        log.warning("The tab %s is left out. %s", title, cause)
+    return entries
+
+
+def _from_tab(path: Path, tab: Tab, sides: Sides) -> list[Entry]:
+    name = f"{path}, tab {tab.title}" if tab.title else str(path)
+    # An entry's file is all that stands before the last comma of its place.
+    where = f"{path}, tab {tab.title.replace(',', '')} " if tab.title else f"{path}, "
+    entries = []
+    for row in tab.read(Columns(Path(name), sides)):
+        cells, place = row.cells, f"{where}line {row.line}"
         labels = {name: cells[name] for name in LABELS if cells[name]} or None
         texts = cells["source"], cells["target"], cells["class"]
         private = is_sealed(cells["segment"])
-        yield Entry(*texts, place, private=private, labels=labels, like=cells["like"])
+        entries.append(Entry(*texts, place, private=private, labels=labels, like=cells["like"]))
+    return facing_forward(Path(name), entries, sides) if tab.title else entries
+
+
+def _refuse_other_kinds(path: Path, kind: str) -> None:
+    """An ending picks the reader, whose own complaint would be about some other format."""
+    suffix = path.suffix.lower()
+    readable = [name for name, endings in _ENDINGS.items() if suffix in endings]
+    if suffix not in (*_JSON, *_EXCHANGE):
+        readable = [WORKBOOK, OFFICE, *([ZIP] if suffix in (".xlsx", ".ods") else [])]
+    if not kind or kind in readable:
+        return
+    advice = "Give a table (.xlsx, .csv, .tsv), JSON, PO, TMX, LIFT or a Toolbox dictionary."
+    if kind in _ENDINGS:
+        advice += f" If it is one, its name must end in {' or '.join(_ENDINGS[kind][:2])}."
+    elif "document" in kind or "PDF" in kind:
+        advice += " `fstgate align` makes a memory from a document and its translation."
+    raise InputError(f"{path} is {kind}, not a list of words or translations. {advice}")

@@ -55,16 +55,21 @@ class Sides:
             return True
         return "-" in bare and all(source.lists(part) for part in bare.lower().split("-"))
 
-    def without_notes(self, entry: Entry) -> Entry:
-        """`atim (animate noun)` is `atim`. Brackets that answer to the source's own stay."""
+    def without_notes(self, entry: Entry, *, is_term: bool = True) -> Entry:
+        """`atim (animate noun)` is `atim`. Brackets that answer to the source's own stay.
+
+        In a sentence, only what is in the source language is a note.
+        """
         if not _ASIDE.search(entry.target):
             return entry
-        answers = bool(_ASIDE.search(entry.source))
+        answers = not is_term or bool(_ASIDE.search(entry.source))
 
         def kept(aside: re.Match[str]) -> str:
             words = self.words(aside[2])
             if words and aside[1] and not answers and aside[2][1:-1] not in entry.source:
                 return ""
+            if not is_term and (aside[2][1:-1] in entry.source or self.accepted(words)):
+                return aside[0]
             return "" if self.foreign([one for one in words if one.islower()]) else aside[0]
 
         return replace(entry, target=_ASIDE.sub(kept, entry.target).strip())
