@@ -10,11 +10,12 @@ demo: .venv/base
 test: .venv/test
 	$(BIN)/pytest --numprocesses auto --dist worksteal
 
-lint: .venv/dev
+lint: .venv/dev node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent lint
 
 bench: .venv/bench
 	$(BIN)/python -m benchmarks
@@ -22,6 +23,10 @@ bench: .venv/bench
 lock:
 	uv pip compile --quiet --universal --all-extras --python-version 3.11 --no-header \
 		--no-annotate pyproject.toml --output-file requirements.lock
+
+node_modules: package.json package-lock.json
+	npm ci --silent --ignore-scripts
+	touch $@
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -30,6 +30,38 @@ class Running:
     def listed(self, name, **query):
         return self.http.get(f"/review/api/{name}", params=query).json()["items"]
 
+    def get(self, route, **query):
+        return self.http.get(f"/review/api/{route}", params=query)
+
+    def post(self, route, **fields):
+        return self.http.post(f"/review/api/{route}", json=fields)
+
+    def upload(self, name, data, what="document", **query):
+        return self.http.post(
+            f"/review/api/manage/upload/{what}",
+            params={"name": name, **query},
+            content=data,
+            headers={"Content-Type": "application/octet-stream"},
+        )
+
+    def documents(self):
+        return self.get("documents").json()["documents"]
+
+    def finish(self, document):
+        """Starts a document, and gives how it stands when it has run."""
+        assert self.post("manage/start", ids=[document]).status_code == 200
+        while (own := {one["id"]: one for one in self.documents()}[document])["progress"]:
+            time.sleep(0.05)
+        return own
+
+    def card(self, key="", **fields):
+        return self.post("question", **{"visitor": "one", "key": key} | fields).json()["card"]
+
+    def answer(self, card, texts=None, **fields):
+        own = {name: card[name] for name in ("key", "seen", "base")}
+        typed = {"texts": card["start"] if texts is None else texts, "reviewer": "Ann"}
+        return self.post("answer", **own | typed | fields)
+
     def decide(self, name, **fields):
         return self.http.post(
             f"/review/api/decide-{name}", json={"reviewer": "Ann", "seen": 0} | fields

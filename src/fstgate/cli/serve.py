@@ -3,19 +3,29 @@
 import argparse
 import logging
 import os
+import threading
+from contextlib import closing
 
 from fstgate.cli.brief import keep_help_brief
-from fstgate.cli.options import add_settings, translator_for
+from fstgate.cli.options import add_settings, given_settings, translator_for
 from fstgate.project import values
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--open", action="store_true", help="Open the page in a browser, to set up and translate"
+    )
     parser.add_argument(
         "--host", default="127.0.0.1", help="Any but loopback needs a token (default: 127.0.0.1)"
     )
     parser.add_argument("--port", type=int, default=3001, help="0 takes a free one (default: 3001)")
     parser.add_argument(
         "--token", help="What clients must send. FSTGATE_TOKEN keeps it out of the process list"
+    )
+    parser.add_argument(
+        "--speaker-token",
+        metavar="TOKEN",
+        help="A second code, which can only review. Or set FSTGATE_SPEAKER_TOKEN",
     )
     parser.add_argument(
         "--deadline",
@@ -40,16 +50,34 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
-    from fstgate.server.run import JsonLines, serve
+    from fstgate.server.guard import is_loopback
+    from fstgate.server.run import JsonLines, check_access, serve
     from fstgate.server.service import Policy
+    from fstgate.server.site import Site
 
     logger = logging.getLogger("fstgate")
     for handler in logger.handlers:
         handler.setFormatter(JsonLines())
         logging.getLogger("uvicorn").addHandler(handler)
     logging.getLogger("fstgate.server").setLevel(logging.INFO)
-    token = (arguments.token or os.environ.get("FSTGATE_TOKEN", "")).strip() or None
+    token, speaker_token = (
+        (getattr(arguments, name) or os.environ.get(f"FSTGATE_{name.upper()}", "")).strip() or None
+        for name in ("token", "speaker_token")
+    )
+    host = arguments.host
+    check_access(host, token, speaker_token)
     policy = Policy(token, arguments.deadline, arguments.return_held, arguments.holders_agreed_by)
-    with translator_for(arguments) as translator:
-        serve(translator, arguments.host, arguments.port, policy)
+    site = Site(given_settings(arguments), arguments.config, policy, exposed=not is_loopback(host))
+    with closing(site):
+        if not (site.is_ready or arguments.open):
+            translator_for(arguments)  # says what is missing
+        serve(site, host, arguments.port, speaker_token, _open if arguments.open else str)
     return 0
+
+
+def _open(url: str) -> None:
+    import webbrowser
+
+    url = url.replace("//0.0.0.0:", "//127.0.0.1:").replace("//[::]:", "//[::1]:")
+    # Some browsers are waited for until they close.
+    threading.Thread(target=webbrowser.open, args=(f"{url}/review",), daemon=True).start()

@@ -9,6 +9,7 @@ from typing import Any, Literal
 from fstgate.errors import FstgateError
 from fstgate.home import cache_folder, data_folder
 from fstgate.project.config import config_path, load_settings
+from fstgate.project.keys import typed_key
 from fstgate.project.project import Project
 from fstgate.project.resources import identified
 
@@ -75,7 +76,8 @@ def _model(project: Project) -> Finding:
     if project.model is None:
         remedy = "Pass --model NAME, with OPENROUTER_API_KEY or --base-url URL."
         return Finding("missing", "model", f"Only what memory covers is translated. {remedy}")
-    if project.model.remote and not settings.base_url and not os.environ.get("OPENROUTER_API_KEY"):
+    has_key = os.environ.get("OPENROUTER_API_KEY") or typed_key(None)
+    if project.model.remote and not settings.base_url and not has_key:
         return Finding(
             "broken", "model", "OPENROUTER_API_KEY is not set. Set it, or pass --base-url URL."
         )

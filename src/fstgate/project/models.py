@@ -8,6 +8,7 @@ from fstgate.errors import SetupError
 from fstgate.gate import Gate
 from fstgate.llm import ChatModel, api_key_for
 from fstgate.llm.endpoint import KEY_VARIABLE, Endpoint
+from fstgate.project.keys import typed_key
 from fstgate.project.settings import Settings
 
 IN_PROCESS = "hf:"
@@ -51,7 +52,7 @@ def _routes(settings: Settings, gate: Gate, role: str) -> Sequence[Route]:
     model = ChatModel(
         name,
         url,
-        api_key=api_key_for(url, os.environ, variable),
+        api_key=api_key_for(url, os.environ, variable) or typed_key(url),
         key_variable=variable,
         temperature=settings.temperature,
         timeout=settings.timeout,

@@ -1,11 +1,11 @@
 """The routes, their errors, and the OpenAPI document."""
 
+import asyncio
 import logging
 import mimetypes
 import re
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
-from functools import cache, partial
 from typing import Any
 
 from fastapi import FastAPI, Request
@@ -19,50 +19,66 @@ from fstgate.errors import FstgateError, InputError, SetupError
 from fstgate.facts.decisions import Conflict
 from fstgate.language.codes import codes_of
 from fstgate.project.project import Project
-from fstgate.project.translator import Translator
 from fstgate.review.typed import Unconfirmed
 from fstgate.server import schemas
+from fstgate.server.documents import Documents
 from fstgate.server.guard import Guard
 from fstgate.server.jobs import Busy
+from fstgate.server.manage import manage_routes
+from fstgate.server.page import PageRoutes
 from fstgate.server.replies import Refusal, error, reply
 from fstgate.server.review import STATIC, ReviewRoutes
 from fstgate.server.schemas import refusals
-from fstgate.server.service import Policy, Service
+from fstgate.server.service import Policy
+from fstgate.server.setup import Setup
+from fstgate.server.site import Site
+from fstgate.server.work import Work
 from fstgate.version import __version__
 
 log = logging.getLogger("fstgate.server")
 
+_GRACE_SECONDS = 10.0
 _ABOUT = (
     "Translation in which a finite-state analyzer checks every word. Valid means well-formed, "
     f"never correct. A body may have {schemas.MOST_BYTES:,} bytes."
 )
 
 
-def create_app(translator: Translator, policy: Policy) -> FastAPI:
-    if translator.project.blind:
-        raise SetupError("A blind translator cannot be served. Each request says if it is blind.")
-    service = Service(translator, policy)
+def create_app(site: Site, speaker_token: str | None = None) -> FastAPI:
+    setup, documents = Setup(site), Documents(site)
+    work = Work(site, documents)
+
+    def stop_work() -> None:
+        work.wind_down()
+        site.stop()
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        work.resume()
         yield
-        await service.jobs.close()
+        stop_work()
+        closing = asyncio.ensure_future(asyncio.to_thread(work.close))
+        await asyncio.wait([closing], timeout=_GRACE_SECONDS)
+        await site.finish()
+        await closing
 
     # FastAPI's own documentation pages load from a CDN.
     app = FastAPI(docs_url=None, redoc_url=None, lifespan=lifespan)
-    app.state.jobs = service.jobs
-    _add_service(app, service)
-    app.include_router(ReviewRoutes(translator).router())
+    app.state.stop_work = stop_work
+    _add_service(app, site)
+    app.include_router(ReviewRoutes(site).router())
+    app.include_router(PageRoutes(site, setup, documents, work).router())
+    app.include_router(manage_routes(site, setup, documents, work))
     mimetypes.add_type("text/javascript", ".js")  # Windows may call it plain text
     app.mount("/review/static", StaticFiles(directory=STATIC))
     for kind in (RequestValidationError, HTTPException, Refusal, FstgateError):
         app.add_exception_handler(kind, _refused)
-    app.add_middleware(Guard, token=policy.token)
-    app.openapi = cache(partial(_document, app, translator.project, policy))  # type: ignore[method-assign]
+    app.add_middleware(Guard, token=site.policy.token, speaker_token=speaker_token)
+    app.openapi = lambda: _document(app, site.translator.project, site.policy)  # type: ignore[method-assign]
     return app
 
 
-def _add_service(app: FastAPI, service: Service) -> None:
+def _add_service(app: FastAPI, site: Site) -> None:
     partly = {"model": schemas.TranslateResponse, "description": "Some keys are under `errors`"}
     refused = refusals(400, 401, 403, 413, 415, 500)
 
@@ -73,7 +89,7 @@ def _add_service(app: FastAPI, service: Service) -> None:
     )
     async def translate(asked: schemas.TranslateRequest, request: Request) -> Response:
         """Answers by the deadline with what is ready, and keeps working on the rest."""
-        body = await service.translate(asked)
+        body = await site.service.translate(asked)
         errors = len(body.get("errors", ()))
         request.state.keys, request.state.errors = len(asked.keys), errors
         request.state.cost_usd = body["meta"].get("cost_usd")
@@ -82,12 +98,12 @@ def _add_service(app: FastAPI, service: Service) -> None:
     @app.post("/check", response_model=schemas.CheckResponse, responses=refused)
     def check(asked: schemas.CheckRequest) -> Response:
         """Gates text in the target language, with no model."""
-        return reply(service.check(asked))
+        return reply(site.service.check(asked))
 
     @app.get("/health", response_model=schemas.Health, responses=refusals(403))
     async def health() -> Response:
         """Needs no token."""
-        return reply(service.health())
+        return reply(site.service.health())
 
 
 async def _refused(request: Request, problem: Exception) -> Response:
@@ -102,6 +118,8 @@ async def _refused(request: Request, problem: Exception) -> Response:
     if isinstance(problem, InputError):
         codes: dict[type, str] = {Conflict: "conflict", Unconfirmed: "unconfirmed"}
         return error(409, str(problem), code=codes.get(type(problem), "refused"))
+    if isinstance(problem, SetupError) and request.url.path.startswith("/review/api/manage/"):
+        return error(409, str(problem), code="refused")
     log.error("%s", problem)
     return error(500, str(problem))
 

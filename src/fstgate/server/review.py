@@ -1,7 +1,7 @@
-"""The routes behind the review pages."""
+"""The documented routes for reviewing, which other programs may call."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -12,12 +12,12 @@ from starlette.responses import FileResponse, RedirectResponse, Response
 
 from fstgate.checks import Text as Given
 from fstgate.facts.decisions import Decision
-from fstgate.project.translator import Translator
 from fstgate.results.given import check_given
 from fstgate.review import views
 from fstgate.review.proposals import Reviewer, SentenceAction, WordAction
 from fstgate.review.queue import Queue, State
 from fstgate.server.schemas import Body, Note, Text, refusals
+from fstgate.server.site import Site
 
 STATIC = Path(__file__).parent / "static"
 _SENTENCES_OF_A_WORD = 5
@@ -48,6 +48,7 @@ class SentenceDecision(Body):
     id: int
     action: SentenceAction
     text: Text = Field(description="The translation that is approved or rejected")
+    vouch: bool = Field(False, description="Approve a new word in it that looks like a slip")
     note: Note = ""
     seen: Seen
     reviewer: Name
@@ -59,8 +60,8 @@ class Undoing(Body):
 
 
 class ReviewRoutes:
-    def __init__(self, translator: Translator) -> None:
-        self._translator = translator
+    def __init__(self, site: Site) -> None:
+        self._site = site
 
     def router(self) -> APIRouter:
         router = APIRouter(tags=["review"], responses=refusals(400, 401, 403, 413, 500))
@@ -117,7 +118,7 @@ class ReviewRoutes:
 
     def check_draft(self, draft: DraftCheck) -> Json:
         """Each word's verdict, analyses and suggestions. Nothing is changed."""
-        deriver = self._translator.workspace().stored_only
+        deriver = self._site.translator.workspace().stored_only
         given = Given(draft.text, draft.source or None)
         (checked,) = check_given(deriver, [given], repair=False, suggest=True)
         with self._queue() as queue:
@@ -133,20 +134,18 @@ class ReviewRoutes:
         with self._queue() as queue:
             source = queue.item(asked.id).source
             how = (source.text, source.context, asked.action, asked.text, asked.seen, asked.note)
-            return _save(queue, Reviewer(queue, asked.reviewer).sentence(*how))
+            reviewer = Reviewer(queue, asked.reviewer)
+            return _save(
+                queue, reviewer.sentence(*how, querying="none" if asked.vouch else "slips")
+            )
 
     def undo(self, asked: Undoing) -> Json:
         with self._queue() as queue:
             reviewer, numbers = Reviewer(queue, asked.reviewer), dict.fromkeys(asked.decisions)
             return _save(queue, [one for number in numbers for one in reviewer.undo(number)])
 
-    @contextmanager
-    def _queue(self) -> Iterator[Queue]:
-        """Up to date, and unchanged for as long as one request looks at it."""
-        queue = self._translator.queue
-        with queue.facts.lock:
-            queue.facts.refresh()
-            yield queue
+    def _queue(self) -> AbstractContextManager[Queue]:
+        return self._site.queue()
 
 
 def _save(queue: Queue, proposals: Sequence[Decision]) -> Json:

@@ -10,10 +10,9 @@ from datetime import UTC, datetime
 import uvicorn
 
 from fstgate.errors import SetupError
-from fstgate.project.translator import Translator
 from fstgate.server.app import create_app
 from fstgate.server.guard import is_loopback
-from fstgate.server.service import Policy
+from fstgate.server.site import Site
 
 log = logging.getLogger("fstgate.server")
 
@@ -40,10 +39,15 @@ class _Server(uvicorn.Server):
         await super().shutdown(sockets)
 
 
-def serve(translator: Translator, host: str, port: int, policy: Policy) -> None:
+def serve(
+    site: Site,
+    host: str,
+    port: int,
+    speaker_token: str | None,
+    on_listening: Callable[[str], object],
+) -> None:
     """Returns after SIGINT or SIGTERM. Port 0 takes any free one, which the log then gives."""
-    _check_exposure(translator, host, policy)
-    app = create_app(translator, policy)
+    app = create_app(site, speaker_token)
     # A proxy's headers are not believed, and the guard writes the log.
     config = uvicorn.Config(
         app,
@@ -55,31 +59,27 @@ def serve(translator: Translator, host: str, port: int, policy: Policy) -> None:
         timeout_graceful_shutdown=5,
     )
     server = _Server(config)
-    server.stop_work = app.state.jobs.stop
+    server.stop_work = app.state.stop_work
     # uvicorn raises the signal again once it has stopped, which would skip the caller's clean-up.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, server.handle_exit)
     with _listen(host, port) as listener:
         url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         log.info("listening", extra={"facts": {"url": url, "review": f"{url}/review"}})
+        on_listening(url)
         server.run([listener])
     log.info("stopped")
 
 
-def _check_exposure(translator: Translator, host: str, policy: Policy) -> None:
-    if policy.token is not None and not (policy.token.isascii() and policy.token.isprintable()):
+def check_access(host: str, token: str | None, speaker_token: str | None) -> None:
+    if not all(one.isascii() and one.isprintable() for one in (token, speaker_token) if one):
         raise SetupError("The token must be printable ASCII, since it travels in a header.")
-    if is_loopback(host):
-        return
-    if policy.token is None:
+    if speaker_token and token in (None, speaker_token):
+        raise SetupError("A speaker's token limits nothing unless there is another --token too.")
+    if token is None and not is_loopback(host):
         raise SetupError(
             f"Other machines can reach {host or 'that address'}, so it needs a token. "
             "Set FSTGATE_TOKEN, or pass --token."
-        )
-    if (private := translator.workspace().local_only()) and not policy.holders_agreed_by:
-        raise SetupError(
-            f"{', '.join(private)} must stay on this machine, and translations may repeat it. "
-            "If its holders agree to serving it, say who did with --holders-agreed-by."
         )
 
 

@@ -1,225 +1,171 @@
-// The list, the keyboard and saving. Each view says how its items look.
+// Shows the page that the address names, and keeps it up to date.
 
-import { Refusal, get, post } from "./api.js";
-import { ask, byId, debounced, el, fill, plural } from "./dom.js";
-import { altTypesLetters, baseLetter, unsaved } from "./editor.js";
-import * as history from "./history.js";
-import * as sentences from "./sentences.js";
-import * as words from "./words.js";
+import { get } from "./api.js";
+import { history, terms } from "./decisions.js";
+import { closeDesk, openKey } from "./desk.js";
+import { documents } from "./documents.js";
+import { button, byId, div, el, fill, p, plural } from "./dom.js";
+import { tab } from "./lists.js";
+import { clear, fail } from "./notice.js";
+import { link, note, place } from "./place.js";
+import { questions } from "./questions.js";
+import { read } from "./read.js";
+import { showReader } from "./reader.js";
+import { saving } from "./saving.js";
+import { setup } from "./setup.js";
+import { about, drafts, keepDraft, visitor } from "./store.js";
+import { chips, quoted, target } from "./text.js";
 
-const VIEWS = { words, sentences, history };
-const PAGE_SIZE = 50;
-
-const page = { about: null, go, move, decide, undo };
-const shown = { name: "words", items: [], total: 0, offset: 0, place: 0 };
-const undoable = [];
-let loads = 0;
-let saving = false;
-
-const identity = (item) => VIEWS[shown.name].identity(item);
-
-function say(message, { problem = false } = {}) {
-  byId("message").textContent = message;
-  byId("toast").className = message && (problem ? "shown problem" : "shown");
-  byId("undo").hidden = problem || undoable.length === 0;
-}
-
-/** `choose` is given the new items, and picks the place to show. */
-async function load(choose = () => 0, name = shown.name, offset = shown.offset) {
-  const number = ++loads;
-  const query = { search: byId("search").value, state: byId("state").value, limit: PAGE_SIZE };
-  const about = await get("overview");
-  const { items, total } = await get(name, { ...query, offset });
-  if (number !== loads) return;
-  if (offset > 0 && items.length === 0) return load(choose, name, offset - PAGE_SIZE);
-  page.about = about;
-  Object.assign(shown, { name, items, total, offset });
-  drawFrame();
-  drawList();
-  select(Math.max(0, Math.min(choose(items), items.length - 1)));
-}
-
-function drawFrame() {
-  const { target, counts, partial } = page.about;
-  document.title = byId("title").textContent = `${target.name} review`;
-  byId("partial").hidden = !partial;
-  byId("state").hidden = shown.name !== "sentences";
-  byId("who").textContent = localStorage.getItem("reviewer") ?? "Your name";
-  for (const name in VIEWS) byId(`tab-${name}`).ariaCurrent = name === shown.name ? "page" : null;
-  byId("tab-words").lastChild.textContent = counts.words.toLocaleString("en");
-  byId("tab-sentences").lastChild.textContent = counts.held.toLocaleString("en");
-}
-
-function drawList() {
-  const { name, items, total, offset } = shown;
-  const rows = items.map((item, place) => {
-    const onclick = () => {
-      select(place);
-      byId("card").focus();
-    };
-    return el("li", {}, el("button", { type: "button", onclick }, VIEWS[name].row(item, page)));
-  });
-  fill(byId("list"), rows);
-  byId("pages").hidden = total <= PAGE_SIZE;
-  byId("range").textContent = `${offset + 1}–${offset + items.length} of ${total}`;
-  byId("earlier").disabled = offset === 0;
-  byId("later").disabled = offset + items.length >= total;
-}
-
-function select(place) {
-  const [view, item, list, card] = [VIEWS[shown.name], shown.items[place], byId("list"), byId("card")];
-  const hadFocus = card.contains(document.activeElement);
-  shown.place = place;
-  list.querySelectorAll("button").forEach((row, at) => {
-    row.ariaCurrent = at === place ? "true" : null;
-    row.tabIndex = at === place ? 0 : -1;
-    if (at === place) list.scrollTop = row.offsetTop - list.clientHeight / 2;
-  });
-  const unfound = byId("search").value && el("h2", {}, "Nothing matches your search");
-  fill(card, item ? view.card(item, page) : unfound || view.empty(page));
-  if (hadFocus) card.focus({ preventScroll: true });
-  if (card.getBoundingClientRect().top < 0) scrollTo(0, 0);
-}
-
-function turn(step, choose) {
-  const offset = shown.offset + step * PAGE_SIZE;
-  if (offset >= 0 && offset < shown.total) load(choose, shown.name, offset);
-}
-
-function move(step) {
-  const place = shown.place + step;
-  if (place in shown.items) select(place);
-  else turn(step, () => (step > 0 ? 0 : PAGE_SIZE));
-}
-
-function go(name, { search = "", state = "held", id } = {}) {
-  say(""); // its Undo would be taken for that of the new page
-  byId("search").value = search;
-  byId("state").value = state;
-  if (location.hash !== `#${name}`) window.history.pushState(null, "", `#${name}`);
-  return load((items) => items.findIndex((item) => item.id === id), name, 0);
-}
-
-async function askName() {
-  const why = "It is kept with each decision that you make.";
-  const name = await ask("What is your name?", why, { value: localStorage.getItem("reviewer") ?? "" });
-  if (name) localStorage.setItem("reviewer", (byId("who").textContent = name));
-  return name;
-}
-
-/** After a conflict. A sentence stays in view with what was typed, whatever its state is now. */
-function showAgain(path, { id }) {
-  if (path !== "decide-sentence") return load(() => shown.place);
-  const { source } = shown.items.find((item) => item.id === id);
-  return go("sentences", { state: "all", search: source.slice(0, 80), id });
-}
-
-/** One at a time, since a second press would land on an item that has not been seen. */
-async function save(path, body, afterwards) {
-  if (saving) return;
-  saving = true;
-  try {
-    const reviewer = localStorage.getItem("reviewer") ?? (await askName());
-    if (reviewer) await afterwards(await post(path, { ...body, reviewer }));
-  } catch (error) {
-    if (error.code === "conflict") await showAgain(path, body);
-    throw error;
-  } finally {
-    saving = false;
-  }
-}
-
-function decide(path, body, done) {
-  const { name, items, place } = shown;
-  const [current, next] = items.slice(place, place + 2).map(identity);
-  return save(path, body, async ({ decisions, released }) => {
-    unsaved.delete(current);
-    undoable.push({ decisions, name, item: current });
-    const others = released - (name === "sentences" && items[place].state === "held");
-    const more = name === "sentences" ? "more sentence" : "sentence";
-    await load((fresh) => {
-      const at = fresh.map(identity).indexOf(next);
-      return at < 0 ? place : at;
-    });
-    say(others > 0 ? `${done} ${plural(others, more)} released.` : done);
-  });
-}
-
-function undo(decisions) {
-  const last = decisions ? {} : undoable.at(-1);
-  if (!last) return say("There is nothing to undo here. Earlier decisions are under History.");
-  const body = { decisions: decisions ?? last.decisions };
-  return save("undo", body, async () => {
-    const at = undoable.findIndex((one) => one.decisions.includes(body.decisions[0]));
-    if (at >= 0) undoable.splice(at, 1);
-    await load((items) => items.map(identity).indexOf(last.item));
-    say("Undone.");
-  }).catch((error) => {
-    if (error.code && !decisions) undoable.pop(); // it can never succeed, and hides the one before
-    throw error;
-  });
-}
-
-// Whatever decides takes Shift, so that a word typed outside its field decides nothing.
-const KEYS = {
-  J: () => move(1),
-  K: () => move(-1),
-  E: () => byId("field")?.focus(),
-  "Shift+U": () => undo(),
-  W: () => go("words"),
-  S: () => go("sentences"),
-  H: () => go("history"),
-  "/": () => byId("search").focus(),
-  "?": () => byId("guide").showModal(),
+const PULSE_MS = 2000;
+/** @type {Record<string, [string, () => View]>} */
+const VIEWS = {
+  documents: ["Documents", documents],
+  questions: ["Questions", questions],
+  read: ["Read", read],
+  history: ["Decisions", history],
+  terms: ["Decisions", terms],
+  setup: ["Set-up", setup],
 };
 
-function onKey(event) {
-  if (document.querySelector("dialog[open]") || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.target.matches("input, textarea, select")) {
-    const found = event.key === "Enter" && event.target.id === "search";
-    if (event.key === "Escape" || found) byId("card").focus();
-    return;
+/** @type {{name: string, view: View} | undefined} */
+let shown;
+/** Whether the last move has yet to be shown, because it is slow or has failed. */
+let moving = 0;
+const unsaved = div("narrow");
+
+/** @param {string} name */
+const isOpen = (name) =>
+  Object.hasOwn(VIEWS, name) && (name === "setup" ? about.coordinator : about.ready);
+
+function firstView() {
+  if (!about.coordinator || about.has_text) return "questions";
+  return !about.ready || about.starter || !about.destinations.length ? "setup" : "documents";
+}
+
+/** @param {"moved" | "news"} cause */
+async function show(cause) {
+  const mine = cause === "moved" || moving ? ++moving : 0;
+  if (mine) byId("loading").hidden = false;
+  try {
+    if (!about.project) await learn();
+    if (!isOpen(place().view)) note({ view: firstView() });
+    const name = place().view;
+    if (shown?.name !== name) enter(name);
+    await shown?.view.update(mine ? "moved" : "news");
+    if (mine === moving) moving = 0;
+    clear("page");
+  } catch (error) {
+    if (mine) fail("page", "This page could not be loaded.", error, () => show("moved"));
+    else throw error;
+  } finally {
+    if (mine >= moving) byId("loading").hidden = true;
   }
-  const inList = byId("list").contains(event.target);
-  const arrows = inList ? { ArrowDown: "J", ArrowUp: "K" } : {};
+  showUnsaved();
+}
+
+/** @param {string} name */
+function enter(name) {
+  const [title, make] = VIEWS[name];
+  closeDesk();
+  shown = { name, view: make() };
+  document.title = `${title} · ${about.target.name}`;
+  fill(byId("main"), shown.view.node, unsaved);
+  byId("scroller").scrollTop = 0;
+  showTabs();
+}
+
+function showTabs() {
+  const names = Object.keys(VIEWS).filter((name) => name !== "terms" && isOpen(name));
+  const current = shown && VIEWS[shown.name][0];
+  fill(
+    byId("tabs"),
+    names.map((view) => tab(VIEWS[view][0], { view }, VIEWS[view][0] === current)),
+  );
+}
+
+async function learn() {
+  const before = about.project;
+  Object.assign(about, await get("about"));
+  if (before !== about.project && shown?.name !== "setup") shown = undefined;
+  byId("language").textContent = about.target.name;
+  showReader();
+  showTabs();
+}
+
+/** Typed text stays listed until it is saved or discarded, even if its sentence is gone. */
+function showUnsaved() {
+  const others = Object.entries(drafts()).filter(([key]) => key !== openKey());
+  const rows = others.map(([key, { title, texts }]) =>
+    div(
+      "example",
+      div(
+        "",
+        p("", link(chips(quoted(title)), { view: "questions", at: key })),
+        p("", target(texts.filter(Boolean).join(" / "))),
+      ),
+      button("Discard", () => keepDraft(key), {
+        className: "plain",
+        name: `Discard your text for ${title}`,
+      }),
+    ),
+  );
+  const summary = el("summary", {}, `${plural(rows.length, "answer")} typed and not saved`);
+  const open = unsaved.querySelector("details")?.open ?? false;
+  fill(unsaved, rows.length && el("details", { className: "kept", open }, summary, rows));
+}
+
+/** @param {{version: string, settings: number}} [last] */
+async function listen(last) {
+  let now = last;
+  try {
+    /** @type {{version: string, settings: number}} */
+    const pulse = await get("pulse", { visitor, at: openKey() }, true);
+    fill(byId("offline"));
+    const changed = pulse.version !== last?.version || pulse.settings !== last?.settings;
+    if (about.project && !saving.size && !document.hidden && (changed || moving)) {
+      if (pulse.settings !== last?.settings || !about.has_text) await learn();
+      await show("news");
+      now = pulse;
+    }
+  } catch (error) {
+    const lost = Object(error).code === "unreached" && !byId("offline").textContent;
+    if (lost)
+      fill(
+        byId("offline"),
+        p("", "The server is not answering. What you type is kept on this device."),
+      );
+  }
+  setTimeout(() => listen(now), PULSE_MS);
+}
+
+/** @param {KeyboardEvent} event */
+function shortcut(event) {
+  if (event.ctrlKey || event.metaKey || event.repeat || document.querySelector("dialog")) return;
+  const within = event.target instanceof Element && event.target.closest("input, textarea, select");
+  if (within && event.key === "Escape") return byId("main").focus({ preventScroll: true });
+  if (Boolean(within) !== event.altKey) return;
   const shift = event.shiftKey && /^[a-z]$/i.test(event.key) ? "Shift+" : "";
-  const key = arrows[event.key] ?? shift + event.key.toUpperCase();
-  const own = byId("card").querySelector(`[aria-keyshortcuts="${CSS.escape(key)}"]`);
-  if (!(own || key in KEYS) || (event.repeat && !"JK".includes(key))) return;
+  const name = event.altKey
+    ? `Alt+${event.code.replace("Key", "")}`
+    : shift + event.key.toUpperCase();
+  const node =
+    name === "E"
+      ? byId("box-0")
+      : document.querySelector(`[aria-keyshortcuts="${CSS.escape(name)}"]`);
+  if (!(node instanceof HTMLElement)) return;
   event.preventDefault();
-  if (own) own.click();
-  else KEYS[key]();
-  if (event.key in arrows) byId("list").querySelector("[aria-current]").focus();
+  if (node instanceof HTMLButtonElement) node.click();
+  else node.focus();
 }
 
-function fromAddress() {
-  const name = location.hash.slice(1);
-  if (Object.hasOwn(VIEWS, name)) return go(name);
-  window.history.replaceState(null, "", "#words");
-  return go("words");
-}
+/** What fails here is tried again at the next pulse. */
+const news = () => show("news").catch(() => {});
 
-const fromTheTop = () => load(undefined, shown.name, 0);
-addEventListener("keydown", onKey);
-addEventListener("hashchange", fromAddress);
-addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault());
-addEventListener("unhandledrejection", (event) => {
-  if (event.reason instanceof Refusal) event.preventDefault();
-  say(event.reason.message, { problem: true });
-});
-byId("search").addEventListener("input", debounced(fromTheTop, 200));
-byId("state").onchange = fromTheTop;
-byId("earlier").onclick = () => turn(-1);
-byId("later").onclick = () => turn(1);
-byId("undo").onclick = (event) => event.detail > 1 || undo();
-byId("dismiss").onclick = () => say("");
-byId("who").onclick = askName;
-byId("help").onclick = KEYS["?"];
-byId("close-guide").onclick = () => byId("guide").close();
-
-fromAddress().then(() => {
-  const [letter] = page.about?.letters ?? [];
-  if (!letter || !altTypesLetters) return;
-  const keys = [el("kbd", {}, "Alt"), " ", el("kbd", {}, baseLetter(letter).toUpperCase())];
-  byId("keys").append(el("dt", {}, keys), el("dd", {}, `Type ${letter}, and so for other letters`));
-});
+addEventListener("hashchange", () => show("moved"));
+addEventListener("news", news);
+addEventListener("stale", (event) => (Object(event).detail === openKey() ? show("moved") : news()));
+addEventListener("settings", () => learn().then(news, () => {}));
+addEventListener("drafts", showUnsaved);
+addEventListener("keydown", shortcut);
+await show("moved");
+listen();

@@ -1,0 +1,79 @@
+"""Which question comes next. The order is that of `review next`."""
+
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from fstgate.facts.decisions import Topic
+from fstgate.review.next import Step, next_steps
+from fstgate.review.queue import HeldWord, Item, Queue
+from fstgate.server.subjects import Subjects, key_of
+
+_PLANNED = 200
+_PLANNED_AFRESH_UP_TO = 200
+"""Strings. A plan allows for its own answers, so in a larger project it is followed to its end."""
+
+
+class Planned(NamedTuple):
+    step: Step
+    topic: Topic
+    seen: int
+
+
+class Agenda:
+    """Hold the facts' lock."""
+
+    def __init__(self, queue: Queue) -> None:
+        self.queue, self.subjects = queue, Subjects(queue)
+        self._plan: dict[str, Planned] = {}
+        self._basis: object = None
+        self._decisions = 0
+
+    def step(self, key: str) -> Step | None:
+        planned = self._plan.get(key)
+        return planned.step if planned else None
+
+    def next(self, passed_over: Collection[str], drafts: object) -> str | None:
+        """`drafts` changes when new drafts should be taken into account."""
+        basis = self.queue.facts.strings.version, drafts
+        decided = len(self.queue.decisions.log) != self._decisions
+        if basis != self._basis or (decided and len(self.queue.items()) <= _PLANNED_AFRESH_UP_TO):
+            self._replan(basis, _PLANNED)
+        key = next(self._open(passed_over), None)
+        if key is None and (decided or len(self._plan) >= _PLANNED):
+            self._replan(basis, _PLANNED + len(passed_over))
+            key = next(self._open(passed_over), None)
+        return key
+
+    def waiting(self) -> set[str]:
+        return set(self._open(()))
+
+    def _replan(self, basis: object, count: int) -> None:
+        decisions = self.queue.decisions
+        topics = ((step, self._topic(step)) for step in next_steps(self.queue, count))
+        self._plan = {key_of(t): Planned(step, t, decisions.seen(t)) for step, t in topics}
+        self._basis, self._decisions = basis, len(decisions.log)
+
+    def _topic(self, step: Step) -> Topic:
+        if isinstance(step.about, HeldWord):
+            return Topic("word", step.about.key)
+        if isinstance(step.about, Item):
+            return step.about.topic
+        return self.queue.standing.terms.topic(step.about.source)
+
+    def _open(self, passed_over: Collection[str]) -> Iterator[str]:
+        decisions = self.queue.decisions
+        for key, (step, topic, seen) in self._plan.items():
+            answered = decisions.seen(topic) != seen and decisions.standing(topic)
+            if key not in passed_over and not answered and self._still_matters(step):
+                yield key
+
+    def _still_matters(self, step: Step) -> bool:
+        """An answer to another question may have settled this one."""
+        about, find = step.about, self.queue.find
+        if isinstance(about, HeldWord):
+            now = filter(None, (find(item.number) for item in about.items))
+            return any(about.key in self.subjects.doubted(item) for item in now)
+        if isinstance(about, Item):
+            item = find(about.number)
+            return item is not None and (item.state != "approved" or about.state == "approved")
+        return True

@@ -1,0 +1,214 @@
+"""What the page shows of a term, a sentence, a word or a decision, in the reader's script."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from fstgate.facts.decisions import Decision, Topic
+from fstgate.gate import Word
+from fstgate.gate.judge import FRAGMENT
+from fstgate.gloss import Gloss, Glosser
+from fstgate.results.people import BY_HAND
+from fstgate.review import alternatives, stems, terms, views
+from fstgate.review.next import Step
+from fstgate.review.queue import HeldWord, Item, Queue
+from fstgate.server.agenda import Agenda
+from fstgate.server.replies import Refusal
+from fstgate.server.showing import Showing
+from fstgate.server.subjects import key_of
+from fstgate.terms.finding import Recurring
+
+Json = dict[str, Any]
+
+_SENTENCES = 3
+_MOST_OFFERS = 5
+
+
+@dataclass(frozen=True)
+class Cards:
+    agenda: Agenda
+    showing: Showing
+    glosser: Glosser
+
+    @property
+    def queue(self) -> Queue:
+        return self.agenda.queue
+
+    def card(self, key: str) -> Json:
+        """Of anything, whether or not it is decided or planned."""
+        kind, _, subject = key.partition(":")
+        step = self.agenda.step(key)
+        if kind == "sentence":
+            return self._sentence(self.agenda.subjects.sentence(key), step)
+        if kind == "word" and subject.strip():
+            return self._word(self.queue.gate.vouched.key(subject), step)
+        if kind == "term" and subject.strip():
+            return self._term(subject, step)
+        raise Refusal(404, "There is no such question.")
+
+    def row(self, item: Item, marked: Collection[str] = ()) -> Json:
+        source, doubted = item.source, self.agenda.subjects.doubted(item)
+        ruling = self.queue.facts.ruling(source, whole=True)
+        by = ruling.last.reviewer if ruling and item.state in ("approved", "rejected") else ""
+        return {
+            "key": key_of(item.topic),
+            "forms": self.showing.forms(source.text, item.text, doubted, marked),
+            "context": source.context,
+            "state": item.state,
+            "origin": item.result.origin,
+            "by": "" if item.result.origin == BY_HAND else by,
+        }
+
+    def decision(self, one: Decision, *, example: bool = False) -> Json:
+        view, texts = views.decision(self.queue, one), (one.text, *one.others)
+        shown = {name: view[name] for name in ("id", "kind", "action", "standing", "can_undo")}
+        shown |= {"key": key_of(one.topic), "by": one.reviewer, "at": one.at, "note": one.note}
+        shown["stem"] = bool(one.like)
+        if one.kind == "sentence":
+            forms = self.showing.forms(one.subject, one.text)
+            return shown | {"subject": forms[0]["source"], "texts": [], "forms": forms}
+        is_word = one.kind == "word"
+        shown["subject"] = self.showing.text(one.subject) if is_word else one.subject
+        shown["texts"] = [self.showing.text(text) for text in texts if text]
+        shown["forms"] = []
+        if example:
+            subjects, keys = self.agenda.subjects, self._with_replacement(one.subject)
+            items = (
+                subjects.with_word([one.subject]) if is_word else subjects.with_term(one.subject)
+            )
+            shown["forms"] = self.row(items[0], keys)["forms"] if items else []
+        return shown
+
+    def gloss(self, words: Sequence[Word]) -> list[Json]:
+        """Of the words about which there is something to say."""
+        pairs = zip(words, self.glosser(words), strict=True)
+        said = {
+            word.form: str(self._in_script(gloss))
+            for word, gloss in pairs
+            if word.status != "exempt" and (gloss.readings or gloss.phrases)
+        }
+        return [{"word": self.showing.text(form), "gloss": gloss} for form, gloss in said.items()]
+
+    def _in_script(self, gloss: Gloss) -> Gloss:
+        """Where no list has a meaning, the lemma stands in."""
+        show = self.showing.text
+        readings = (
+            replace(one, parts=tuple(replace(part, lemma=show(part.lemma)) for part in one.parts))
+            for one in gloss.readings
+        )
+        return replace(gloss, readings=tuple(readings))
+
+    def likes(self, word: str) -> list[Json]:
+        """The ways in which a word may inflect, the likeliest first. It takes a moment."""
+        gate, key = self.queue.gate, self.queue.gate.vouched.key(word)
+        if gate.morphology.is_fragment(key):
+            return []
+        return list(map(self._like, stems.likely_models(gate, self._forms(key))))
+
+    def _forms(self, key: str) -> list[str]:
+        """A word's key, and those of the other forms of its stem that wait."""
+        step = self.agenda.step(key_of(Topic("word", key)))
+        forms = step.about.forms if step and isinstance(step.about, HeldWord) else ()
+        return [key, *(one.key for one in forms if one.key != key)]
+
+    def _about(self, topic: Topic) -> Json:
+        decisions = self.queue.decisions
+        standing = decisions.rivals(topic) or decisions.standing(topic)[-1:]
+        return {
+            "key": key_of(topic),
+            "kind": topic.kind,
+            "seen": decisions.seen(topic),
+            "decisions": list(map(self.decision, standing)),
+            "base": "",
+            "problems": [],
+            "gloss": [],
+            "sentences": [],
+            "releases": 0,
+            "siblings": [],
+        }
+
+    def _sentence(self, item: Item, step: Step | None) -> Json:
+        row, boxes = self.row(item), self.showing.boxes(item.source.text)
+        problems = [*map(str, item.checked.problems), *terms.conflicts_of(self.queue, item)]
+        others = (
+            self.showing.forms(item.source.text, text)
+            for text in alternatives.for_string(self.queue, item)
+        )
+        return self._about(item.topic) | {
+            "title": row["forms"][0]["source"],
+            "row": row,
+            "base": item.text,
+            "start": _texts(row["forms"]),
+            "problems": list(map(boxes.with_chips, problems)),
+            "gloss": self.gloss(item.checked.words),
+            "offers": [{"texts": _texts(one), "origin": "model", "sense": ""} for one in others],
+            "reaches": len(step.examples) if step else 0,
+        }
+
+    def _word(self, key: str, step: Step | None) -> Json:
+        gate, subjects = self.queue.gate, self.agenda.subjects
+        held = step.about if step and isinstance(step.about, HeldWord) else None
+        keys = self._forms(key)
+        items = sorted(subjects.with_word(keys), key=lambda item: item.state != "held")
+        waiting = [item for item in items if not subjects.doubted(item).isdisjoint(keys)]
+        free = (one for one in waiting if not one.checked.problems)
+        checked = gate.check(key)
+        offered = dict.fromkeys(alternatives.for_word(self.queue, held) if held else (), "model")
+        offered |= {near: "checker" for word in checked.words for near in word.suggestions}
+        marked = {*keys, *self._with_replacement(key)}
+        return self._about(Topic("word", key)) | {
+            "title": self.showing.text(key, items[0].source.text if items else ""),
+            "roman": key,
+            "start": [""],
+            "fragment": any(word.note == FRAGMENT for word in checked.words),
+            "siblings": list(map(self.showing.text, keys[1:])),
+            "gloss": self.gloss(checked.words),
+            "offers": [self._offer(*one) for one in list(offered.items())[:_MOST_OFFERS]],
+            "parts": " + ".join(
+                self.showing.text(part) for one in checked.words for part in one.parts
+            ),
+            "sentences": [self.row(item, marked) for item in items[:_SENTENCES]],
+            "reaches": len(items),
+            "releases": sum(subjects.doubted(item).issubset(keys) for item in free),
+        }
+
+    def _term(self, source: str, step: Step | None) -> Json:
+        standing = self.queue.standing
+        topic, planned = standing.terms.topic(source), step and step.about
+        items = list(step.examples) if step else self.agenda.subjects.with_term(source)
+        now = filter(None, (self.queue.find(item.number) for item in items[:_SENTENCES]))
+        offers = terms.offers(
+            self.queue.facts, source, standing.choices.current().get(source.lower())
+        )
+        last = [one for one in self.queue.decisions.standing(topic)[-1:] if one.action == "approve"]
+        start = [self.showing.text(text) for one in last for text in (one.text, *one.others)]
+        return self._about(topic) | {
+            "title": source,
+            "start": [*start, "", ""][: max(len(start) + 1, 2)],
+            "name": isinstance(planned, Recurring) and planned.name,
+            "offers": [self._offer(o.checked.text, o.origin, o.proposal.sense) for o in offers],
+            "sentences": list(map(self.row, now)),
+            "reaches": len(items),
+        }
+
+    def _offer(self, text: str, origin: str, sense: str = "") -> Json:
+        if not sense:
+            glosses = self.glosser(self.queue.gate.check(text, suggest=False).words)
+            parts = (part for one in glosses for own in one.readings[:1] for part in own.parts)
+            sense = ", ".join(meaning.text for part in parts for meaning in part.meanings[:1])
+        return {"texts": [self.showing.text(text)], "origin": origin, "sense": sense}
+
+    def _like(self, likeness: stems.Likeness) -> Json:
+        meanings = dict.fromkeys(likeness.settles[1:], "") | dict(likeness.examples)
+        forms = [
+            {"word": self.showing.text(form), "gloss": said} for form, said in meanings.items()
+        ]
+        return {"like": likeness.like, "forms": forms}
+
+    def _with_replacement(self, key: str) -> set[str]:
+        vouched = self.queue.gate.vouched
+        return {key, *map(vouched.key, vouched.replacements.get(key, "").split())}
+
+
+def _texts(forms: Sequence[Json]) -> list[str]:
+    return ["".join(piece["text"] for piece in form["pieces"]) for form in forms]

@@ -1,0 +1,115 @@
+"""The page's routes that spend, upload or change settings. The speaker's code opens none."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter
+from fastapi import Body as Raw
+from pydantic import Field
+
+from fstgate.server.documents import Documents
+from fstgate.server.schemas import Body
+from fstgate.server.setup import FileRole, ListRole, Setup
+from fstgate.server.site import Site
+from fstgate.server.work import Work
+
+Json = dict[str, Any]
+Short = Annotated[str, Field(max_length=500, pattern=r"^[^\x00-\x1f]*$")]
+Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+Upload = Annotated[bytes, Raw(media_type="application/octet-stream")]
+
+
+class Chosen(Body):
+    id: Short
+
+
+class Several(Body):
+    ids: list[Short] = Field(max_length=500)
+
+
+class ModelChoice(Body):
+    name: Short
+    address: Short = ""
+    key: Short = ""
+    prices: Annotated[list[Dollars], Field(min_length=2, max_length=2)] | None = None
+    max_cost: Dollars | None = None
+
+
+class Dropped(Body):
+    role: ListRole
+    path: Short
+
+
+def manage_routes(site: Site, setup: Setup, documents: Documents, work: Work) -> APIRouter:
+    router = APIRouter(prefix="/review/api/manage", include_in_schema=False)
+    _add_documents(router, site, documents, work)
+    _add_setup(router, setup, work)
+    return router
+
+
+def _add_documents(router: APIRouter, site: Site, documents: Documents, work: Work) -> None:
+    @router.post("/upload/document")
+    def add(name: str, data: Upload = b"") -> Json:
+        return {"id": documents.add(name, data).id}
+
+    @router.get("/estimate")
+    def estimate(id: str) -> Json:
+        return work.estimate(id)
+
+    @router.post("/start")
+    def start(asked: Several) -> Json:
+        for name in asked.ids:
+            work.start(name)
+        return {}
+
+    @router.post("/stop")
+    def stop(asked: Chosen) -> Json:
+        work.stop(asked.id)
+        return {}
+
+    @router.post("/remove")
+    def remove(asked: Chosen) -> Json:
+        with site.changing:
+            if asked.id in work.progress:
+                work.refuse_if_busy()
+            documents.remove(documents.get(asked.id))
+        return {}
+
+
+def _add_setup(router: APIRouter, setup: Setup, work: Work) -> None:
+    router.add_api_route("/setup", setup.state)
+
+    @router.post("/language")
+    def language(asked: Chosen) -> Json:
+        with work.idle():
+            setup.choose_language(asked.id)
+        return {}
+
+    @router.post("/install")
+    def install() -> Json:
+        with work.idle():
+            setup.start_install()
+        return {}
+
+    @router.post("/model")
+    def model(asked: ModelChoice) -> Json:
+        with work.idle():
+            setup.choose_model(asked.name, asked.address, asked.key, asked.prices, asked.max_cost)
+        return {}
+
+    @router.post("/forget-key")
+    def forget_key() -> Json:
+        with work.idle():
+            setup.forget_key()
+        return {}
+
+    @router.post("/upload/language-file")
+    def add_file(role: FileRole, name: str, local_only: bool = False, data: Upload = b"") -> Json:
+        with work.idle():
+            setup.add_file(role, name, data, local_only=local_only)
+        return {}
+
+    @router.post("/drop-list")
+    def drop_list(asked: Dropped) -> Json:
+        with work.idle():
+            setup.drop_list(asked.role, asked.path)
+        return {}

@@ -1,0 +1,294 @@
+"""The page's own routes that anyone with a code may use. They change with the page."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+from fastapi import APIRouter, Query, Request
+from pydantic import Field
+from starlette.responses import Response
+
+from fstgate.errors import SetupError
+from fstgate.formats.registry import FORMATS
+from fstgate.language.scripts import Script
+from fstgate.review import views
+from fstgate.review.queue import STATES, Item, Queue, State
+from fstgate.review.typed import Unconfirmed
+from fstgate.server import answers
+from fstgate.server.agenda import Agenda
+from fstgate.server.answers import Answer, Short
+from fstgate.server.cards import Cards
+from fstgate.server.documents import Document, Documents
+from fstgate.server.presence import Presence
+from fstgate.server.replies import Refusal, error, reply
+from fstgate.server.schemas import Body, Note
+from fstgate.server.setup import Setup
+from fstgate.server.showing import Showing
+from fstgate.server.site import Site
+from fstgate.server.subjects import key_of
+from fstgate.server.uploads import MOST_FILE_BYTES
+from fstgate.server.work import OTHERS, Work
+
+Json = dict[str, Any]
+Page = Annotated[int, Query(ge=1)]
+
+T = TypeVar("T")
+
+PAGE = 40
+
+
+class Asking(Body):
+    visitor: Short
+    script: Short = ""
+    key: Note = ""
+    """Empty for whichever question is next."""
+    skipped: list[Note] = Field([], max_length=2000)
+
+
+class PageRoutes:
+    def __init__(self, site: Site, setup: Setup, documents: Documents, work: Work) -> None:
+        self._site, self._setup, self._documents, self._work = site, setup, documents, work
+        self._presence = Presence()
+        self._agenda: Agenda | None = None
+
+    def router(self) -> APIRouter:
+        router = APIRouter(prefix="/review/api", include_in_schema=False)
+        for name in (
+            "about",
+            "pulse",
+            "documents",
+            "reading",
+            "decided",
+            "terms",
+            "likes",
+            "download",
+        ):
+            router.add_api_route(f"/{name}", getattr(self, name))
+        for name in ("question", "attempt", "answer"):
+            router.add_api_route(f"/{name}", getattr(self, name), methods=["POST"])
+        return router
+
+    def about(self, request: Request) -> Json:
+        site, pack = self._site, self._site.pack
+        project = site.translator.project if site.is_ready else None
+        own = project and project.script
+        letters = views.special_letters(project.gate) if project else []
+        return {
+            "project": hashlib.sha256(f"{site.root}\0{pack.code}".encode()).hexdigest()[:12],
+            "coordinator": not getattr(request.state, "speaker", False),
+            "ready": site.is_ready,
+            "starter": bool(project and project.resources.on_starter),
+            "has_text": site.is_ready and bool(site.translator.queue.items()),
+            "source": project and {"code": project.source.code, "name": project.source.name},
+            "target": {"code": pack.code, "name": pack.name},
+            "script": own.name if own else next((one.name for one in pack.scripts), ""),
+            "scripts": [
+                {
+                    "name": one.name,
+                    "letters": letters if one.read else list(map(one.write, letters)),
+                }
+                for one in pack.scripts
+            ],
+            "letters": letters,
+            "destinations": self._setup.destinations(),
+            "local_only": site.is_ready and site.translator.local_only,
+            "formats": list(FORMATS),
+            "most_bytes": MOST_FILE_BYTES,
+        }
+
+    def pulse(self, visitor: Short, at: Note = "") -> Json:
+        """A page asks every few seconds whether anything has changed. It waits for no lock."""
+        self._presence.note(visitor, at)
+        progress = [(name, one.done) for name, one in list(self._work.progress.items())]
+        state = self._sizes("*"), progress, self._work.finished, vars(self._setup.install)
+        return {
+            "settings": self._site.version,
+            "version": hashlib.sha256(repr(state).encode()).hexdigest()[:12],
+        }
+
+    def question(self, asked: Asking) -> Json:
+        with self._cards(asked.script) as cards:
+            taken, agenda = self._presence.taken(asked.visitor), cards.agenda
+            # While a document is being drafted, the plan would be out of date at every answer.
+            drafts = None if self._work.progress else self._sizes("drafts")
+            key = asked.key or agenda.next({*asked.skipped, *taken}, drafts)
+            card = cards.card(key) if key else None
+            self._presence.note(asked.visitor, card["key"] if card else "")
+            waiting = set() if card else agenda.waiting()
+            return {
+                "card": card,
+                "shared": key in taken,
+                "skipped": len(waiting - taken),
+                "taken": len(waiting & taken),
+            }
+
+    def likes(self, word: str, script: str = "") -> Json:
+        with self._cards(script) as cards:
+            return {"likes": cards.likes(word)}
+
+    def attempt(self, answer: Answer) -> Json:
+        with self._cards(answer.script) as cards:
+            return answers.tried(cards, answer)
+
+    def answer(self, answer: Answer) -> Response:
+        with self._cards(answer.script) as cards:
+            try:
+                saved, released = cards.queue.commit(answers.proposals(cards, answer))
+            except Unconfirmed as unknown:
+                doubts = answers.unknown_words(cards, unknown)
+                return error(409, str(unknown), code="unconfirmed", doubts=doubts)
+            made = next(one for one in reversed(saved) if one.action != "undo")
+            return reply({"decision": cards.decision(made), "released": released})
+
+    def documents(self) -> Json:
+        listed = [(one, self._documents.strings(one)) for one in self._documents.all()]
+        with self._site.queue() as queue:
+            items = _by_string(queue)
+            rows = [
+                self._document(one, [items[key] for key in keys if key in items])
+                for one, keys in listed
+            ]
+        others = {
+            "count": len(items.keys() - {key for _, keys in listed for key in keys}),
+            "running": OTHERS in self._work.progress,
+            "message": self._work.message_on_others,
+        }
+        return {"documents": rows, "others": others}
+
+    def reading(
+        self,
+        script: str = "",
+        doc: str = "",
+        state: State | Literal["all"] = "all",
+        q: str = "",
+        word: str = "",
+        at: str = "",
+        page: Page = 1,
+    ) -> Json:
+        """The page that has `at`, if any does. A search finds what another filter would hide."""
+        order = self._documents.strings(self._documents.get(doc)) if doc else None
+        with self._cards(script) as cards:
+            queue, keys = cards.queue, [cards.queue.gate.vouched.key(word)] * bool(word)
+            found = queue.items(None, q)
+            if word:
+                having = {item.number for item in cards.agenda.subjects.with_word(keys)}
+                found = [item for item in found if item.number in having]
+            if order is not None:
+                items = {(one.source.text, one.source.context): one for one in found}
+                found = [items[key] for key in order if key in items]
+            counts, opened = _counts(found), cards.agenda.subjects.item(at) if at else None
+            state = "all" if (q or word) and not counts[state] else state
+            shown = [one for one in found if state in ("all", one.state) or one is opened]
+            place = next((n for n, one in enumerate(shown) if one is opened), None)
+            page, some = _paged(shown, page if place is None else place // PAGE + 1)
+            after = shown[place + 1 :] if place is not None else []
+            unread = (one for one in after if one.state != "approved" and one is not opened)
+            following = next(unread, None)
+            return _paging(page, shown) | {
+                "state": state,
+                "counts": counts,
+                "word": cards.showing.text(word),
+                "rows": [cards.row(item, keys) for item in some],
+                "next": key_of(following.topic) if following else "",
+            }
+
+    def decided(self, script: str = "", q: str = "", page: Page = 1) -> Json:
+        """One row for each action, the latest first."""
+        with self._cards(script) as cards:
+            found = [one for one in cards.queue.history(q) if not one.serves]
+            page, some = _paged(found, page)
+            rows = [cards.decision(one, example=True) for one in some]
+            return _paging(page, found) | {"rows": rows}
+
+    def terms(self, script: str = "", q: str = "", page: Page = 1) -> Json:
+        """Those that people have decided, and those of the glossary files."""
+        with self._cards(script) as cards:
+            standing, show = cards.queue.standing, cards.showing.text
+            terms = {
+                one.source.lower(): (one.source, [one.target], "")
+                for one in standing.glossary.entries
+            }
+            for one in standing.terms.standing.values():
+                texts = [text for text in (one.text, *one.others) if text]
+                terms[one.subject.lower()] = one.subject, texts, one.reviewer
+            wanted = standing.bare(" ".join(map(standing.gate.pack.standard, q.split())))
+            found = [
+                row
+                for _, row in sorted(terms.items())
+                if wanted in standing.bare(" \0 ".join([row[0], *row[1]]))
+            ]
+            page, some = _paged(found, page)
+            rows = [
+                {"source": source, "texts": [show(text, source) for text in texts], "by": by}
+                for source, texts, by in some
+            ]
+            return _paging(page, found) | {"rows": rows}
+
+    def download(self, doc: str, script: str = "") -> Response:
+        data = self._documents.translation(self._documents.get(doc), self._script(script))
+        return Response(
+            data, 200, {"Content-Disposition": "attachment"}, "application/octet-stream"
+        )
+
+    def _document(self, document: Document, items: Sequence[Item]) -> Json:
+        progress, name = self._work.progress.get(document.id), Path(document.translated_name)
+        return {
+            "id": document.id,
+            "name": document.name,
+            "download": f"{name.stem}.{self._site.pack.code}{name.suffix}",
+            "stage": document.stage,
+            "message": document.message,
+            "cost": document.cost,
+            "progress": progress and {"done": progress.done, "total": progress.total},
+            "words": sum(len(item.source.text.split()) for item in items),
+            "counts": _counts(items),
+        }
+
+    @contextmanager
+    def _cards(self, script: str) -> Iterator[Cards]:
+        workspace = self._site.translator.workspace()
+        with workspace.facts.lock:
+            workspace.facts.refresh()
+            agenda, queue = self._agenda, workspace.queue
+            if agenda is None or agenda.queue is not queue:
+                agenda = self._agenda = Agenda(queue)
+            showing = Showing(queue.gate, self._script(script))
+            yield Cards(agenda, showing, workspace.glossing.glosser())
+
+    def _script(self, name: str) -> Script | None:
+        try:
+            return self._site.translator.project.pack.script(name) if name else None
+        except SetupError as unknown:
+            raise Refusal(400, str(unknown)) from None
+
+    def _sizes(self, journal: str) -> list[int]:
+        """Facts are only ever added, by whichever process."""
+        folder = self._site.is_ready and self._site.translator.workspace().facts.folder
+        places = {folder.file("", local=one).parent for one in (False, True)} if folder else ()
+        return [p.stat().st_size for one in sorted(places) for p in one.glob(f"{journal}.jsonl")]
+
+
+def _by_string(queue: Queue) -> dict[tuple[str, str], Item]:
+    return {(item.source.text, item.source.context): item for item in queue.items()}
+
+
+def _counts(items: Sequence[Item]) -> dict[str, int]:
+    states = Counter(item.state for item in items)
+    undrafted = sum(item.result.checked is None for item in items)
+    return {"all": len(items), "undrafted": undrafted, **{one: states[one] for one in STATES}}
+
+
+def _pages(found: Sequence[object]) -> int:
+    return max(-(-len(found) // PAGE), 1)
+
+
+def _paged(found: Sequence[T], page: int) -> tuple[int, Sequence[T]]:
+    page = min(page, _pages(found))
+    return page, found[(page - 1) * PAGE : page * PAGE]
+
+
+def _paging(page: int, found: Sequence[object]) -> Json:
+    return {"page": page, "pages": _pages(found), "total": len(found)}
