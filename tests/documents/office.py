@@ -149,7 +149,7 @@ def deck(path, later=False):
     slides = [
         ("Hello class", ["The bear sleeps", "Dogs run"], "Speak slowly"),
         *[("New slide", ["Fresh water"], "A new note")] * later,
-        ("Our land", ["Rivers" if later else "Lakes", *["Hills"] * later], "Ask them" * later),
+        ("The land", ["Rivers" if later else "Lakes", *["Hills"] * later], "Ask them" * later),
         *[("Old slide", ["It goes"], "Old note")] * (not later),
         ("Thanks", ["An odd word"], ""),
     ]

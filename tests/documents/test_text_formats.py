@@ -133,13 +133,13 @@ SNOW = "When the snow melts, we go down to the lake."
 
 
 def test_a_sentence_over_cues_is_translated_whole_and_shared_out(make_site):
-    site = make_site({SNOW: "ispîhk kôna ôma mîna, sâkahikanihk nikî-wâpamâw."})
+    site = make_site({SNOW: "ispîhk kôna êkwa mîna, sâkahikanihk nititohtânân."})
     text = site.run("en.srt", "crk.srt", CUES.replace("\n", "\r\n"))
     assert site.sent == ["An odd word.", "Bear.", "Dog.", SNOW]
     cues, originals = list(srt.parse(text)), list(srt.parse(CUES))
     assert [one.content for one in cues] == [
-        "{\\an8}<i>ispîhk kôna ôma mîna,</i>",
-        "sâkahikanihk nikî-wâpamâw.",
+        "{\\an8}<i>ispîhk kôna êkwa mîna,</i>",
+        "sâkahikanihk nititohtânân.",
         "- atim.\n- maskwa.",
         "An odd word.",
     ]
