@@ -108,3 +108,14 @@ def test_local_only_text_is_not_committed_or_sent_and_its_exports_are_marked(
     shutil.copy(repository / "out.tmx", "copied.tmx")
     with pytest.raises(SetupError, match="must stay on this machine"):
         cree(memory="copied.tmx", **REMOTE).preview(["A story."])
+
+
+def test_an_answer_that_drew_on_one_projects_approvals_is_not_served_to_another(
+    scripted, speaker, cree, tmp_path
+):
+    speaker.sentence("A story.", f"{SECRET}.")
+    translator, model = scripted({"Open": [SECRET, "yôhtêna"]})
+    assert translator.translate("Open").text == SECRET
+    (tmp_path / "other").mkdir()
+    with chdir("other"):
+        assert cree(model="m", base_url=model.url).translate("Open").text == "yôhtêna"

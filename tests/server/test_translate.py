@@ -163,7 +163,7 @@ def test_a_decision_by_another_process_counts_at_once(start, altlab):
 
 def test_an_approval_forgets_only_the_answers_that_it_bears_on(shared):
     server, model = shared
-    keys = {"one": "Moose run", "other": "Moose swim"}
+    keys = {"one": "Geese run", "other": "Moose swim"}
     before = server.translate(keys).json()["translations"]
     asked = len(model.requests)
     row = server.listed("sentences", state="all", search="moose swim")[0]

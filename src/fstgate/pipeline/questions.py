@@ -31,7 +31,8 @@ class Questions:
         # The model's own choices of terms vary with the job, and are left out likewise.
         told = prompts.item(replace(task, chosen=())) if task.chosen else item
         lasting = {name: value for name, value in told.items() if name != "examples"}
-        examples = [*task.from_files.values(), *task.lessons]
+        # The cache serves every project, and an answer may repeat what one project has approved.
+        examples = [*task.from_files.values(), *task.lessons, *filter(None, [task.project])]
         in_batch = _digest([prompts.system([lasting]), lasting, examples, len(task.answers)])
         alone = _digest([prompts.plain, task.masked.text])
         keys = {}

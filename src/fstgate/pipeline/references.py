@@ -65,6 +65,8 @@ class References:
             task.examples = task.from_files = dict(self._examples(sentence, files))
             if files is not self.memory:
                 task.examples = dict(self._examples(sentence, self.memory))
+                first = len(files.entries)
+                task.project = "".join(one.place for one in self.memory.entries[first : first + 1])
             if lessons and self.examples:
                 shown = dict(self._lessons(sentence, lessons))
                 task.lessons = list(shown.values())

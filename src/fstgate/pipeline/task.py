@@ -26,6 +26,8 @@ class Task:
     """Masked pairs, by the `source_key` of each."""
     from_files: Mapping[str, tuple[str, str]] = field(default_factory=dict)
     """What the examples would be if reviewers had approved nothing."""
+    project: str = ""
+    """Names the project by its first approval, if its approvals may be shown as examples."""
     lessons: Sequence[tuple[str, str]] = ()
     """The examples that are reviewers' corrections of sentences with the same words."""
     taught: tuple[int, ...] = ()

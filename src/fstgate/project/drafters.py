@@ -73,8 +73,9 @@ class Drafters:
         # The starter's generator lacks most lemmas, so the model's own spelling is the better bet.
         spells = self._settings.tags and self._resources.generator and not self._starter_stands_in
         tag_notes = self._inflection.notes if spells else ""
-        source, decimal = self._gate.source.name, pack.numbers.decimal
-        return Prompts(source, pack.name, notes, self._paradigms, tag_notes, decimal)
+        source, mark = self._gate.source, pack.numbers.decimal
+        decimal = "" if mark == source.numbers.decimal else mark
+        return Prompts(source.name, pack.name, notes, self._paradigms, tag_notes, decimal)
 
     @cached_property
     def method(self) -> Method | None:
