@@ -119,6 +119,8 @@ def test_broken_syntax_is_held(cree, source, text, reason):
     [
         ("&Water", "ni&piy"),
         ("&Water", "nipiy (&W)"),
+        ("&Edmonton", "Edmon&ton"),
+        ("Edmon_ton", "_Edmonton"),
         ("Water (_W)", "ni_piy"),
         ("&Water", "ᓂ&ᐱᐩ"),
         ("{{GENDER:$1|He|She}} sleeps", "nipâw"),

@@ -7,6 +7,7 @@ from functools import cached_property
 from fstgate.language.orthography import nfc, without_marks
 from fstgate.language.source import SourceLanguage, without_clitic
 from fstgate.language.tokens import is_word
+from fstgate.messages.keys import INSIDE_WORD
 
 LONGEST_NAME = 8
 _LONGEST_PLACE = 3
@@ -185,8 +186,8 @@ class SourceWords:
             return self._is_acronym(word)
         if _INNER_CAPITAL.search(word) or self._listed_as_name(word):
             return True
-        # Left-to-right, and Pre_view with its access key, are words wherever they stand.
-        if all(map(language.lists, lower.replace("_", "").split("-"))) or language.lists(lower):
+        # Left-to-right is a word wherever it stands.
+        if all(map(language.lists, lower.split("-"))) or language.lists(lower):
             return False
         return marked or not self._is_coined(lower)
 
@@ -269,4 +270,4 @@ class SourceWords:
 
 
 def _plain(text: str) -> str:
-    return nfc(text).replace("’", "'").replace("\u00a0", " ")
+    return INSIDE_WORD.sub("", nfc(text)).replace("’", "'").replace("\u00a0", " ")

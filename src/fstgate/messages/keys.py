@@ -125,6 +125,7 @@ def _is_key(text: str, at: int, lists: Callable[[str], bool]) -> bool:
     if tail[0].isupper() or len(head + tail) < 3:  # R&D and q&a, but O&K and N&o
         return head + tail == "OK" or (tail.islower() and head.isupper())
     both_words = all(len(part) > 2 and lists(part.lower()) for part in (head, tail))
+    one_word = lists((head + tail).lower()) or lists(head + tail)
     if mark == "_":  # Pre_view and a_ll, but not file_name
-        return lists((head + tail).lower()) and (head[0].isupper() or not both_words)
-    return lists((head + tail).lower()) or not both_words  # not rock&roll
+        return one_word and (head[0].isupper() or not both_words)
+    return one_word or not both_words  # not rock&roll
