@@ -6,8 +6,11 @@
 It speaks the OpenAI protocol under /v1 and Ollama's own at /api/chat.
 """
 
+import base64
 import json
+import select
 import socket
+import ssl
 import threading
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -53,6 +56,36 @@ def always(fault: Fault) -> FaultHook:
     return lambda number, body: fault
 
 
+def gemini_busy(delay: str) -> Fault:
+    """Google gives its delay in the body, and wraps the error in a list."""
+    details = [{"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": delay}]
+    said = {"code": 429, "message": "You exceeded your current quota", "details": details}
+    return Fault(429, json.dumps([{"error": said}]).encode())
+
+
+# From the oldest to the newest, which stops counting the prompt at one token too many.
+VLLM = (
+    "This model's maximum context length is {window} tokens. However, you requested {total} "
+    "tokens ({prompt} in the messages, {room} in the completion).",
+    "'max_tokens' or 'max_completion_tokens' is too large: {room}. This model's maximum context "
+    "length is {window} tokens and your request has {prompt} input tokens.",
+    "This model's maximum context length is {window} tokens. However, you requested {room} "
+    "output tokens and your prompt contains at least {counted} input tokens.",
+)
+
+
+def vllm(window: int, wording: str) -> FaultHook:
+    """Refuses when the prompt and `max_tokens` together pass the window."""
+
+    def fault(number: int, body: Json) -> Fault | None:
+        prompt, room = len(json.dumps(body["messages"])) // 4, body["max_tokens"]
+        sizes = {"prompt": prompt, "room": room, "counted": max(window - room, 0) + 1}
+        said = wording.format(window=window, total=prompt + room, **sizes)
+        return error(400, said) if prompt + room > window else None
+
+    return fault
+
+
 def _half(text: str) -> str:
     return text[: len(text) // 2]
 
@@ -79,6 +112,7 @@ FAULTS: dict[str, Fault] = {
     "request_timeout": error(408, "Timed out"),
     "rate_limit": error(429, "Rate limit exceeded", wait="0"),
     "rate_limit_bare": error(429, "Rate limit exceeded"),
+    "gemini_busy": gemini_busy("0s"),
     "internal": error(500, "Internal error"),
     "provider_down": error(502, "Provider is down"),
     "overloaded": error(503, "Overloaded", wait="0"),
@@ -96,6 +130,12 @@ FAULTS: dict[str, Fault] = {
         content=lambda text: None,
         choice=_LENGTH,
         usage={"completion_tokens": 500, "completion_tokens_details": {"reasoning_tokens": 500}},
+    ),
+    "output_limit": error(
+        400, "Could not finish the message because max_tokens or model output limit was reached."
+    ),
+    "lm_studio_overflow": Fault(
+        400, {"error": "The number of tokens to keep is greater than the context length"}
     ),
     "context_length": error(400, "Bad request", error_type="context_length_exceeded"),
     "llama_overflow": Fault(400, {"error": {"type": "exceed_context_size_error", "n_ctx": 4096}}),
@@ -118,6 +158,8 @@ FAULTS: dict[str, Fault] = {
     "key_limit": error(402, "Key limit exceeded", limit_source="openrouter_key_limit"),
     "too_dear": error(402, "Too dear", reason="weight_exceeds_budget"),
     "unknown_model": error(404, "Model not found"),
+    "lm_studio_no_model": Fault(400, {"error": {"message": "No models loaded."}}),
+    "lm_studio_no_v1": Fault(200, {"error": "Unexpected endpoint or method. (POST /chat)"}),
     "data_policy": error(404, "No endpoints found matching your data policy"),
     "redirect": Fault(307, b"", {"Location": "/elsewhere"}),
 }
@@ -184,7 +226,9 @@ class StandIn:
         delay_per_token: float = 0.0,
         cost: float | Callable[[int, int], float] | None = None,
         fault: FaultHook | None = None,
+        tls: ssl.SSLContext | None = None,
     ) -> None:
+        self._tls = tls
         self.answer, self.cost, self.fault = answer, cost, fault
         self.delay, self.delay_per_token = delay, delay_per_token
         self.requests: list[Json] = []
@@ -199,7 +243,10 @@ class StandIn:
     def __enter__(self) -> Self:
         self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.standin = self
-        self.url = f"http://127.0.0.1:{self._server.server_address[1]}/v1"
+        if self._tls:
+            self._server.socket = self._tls.wrap_socket(self._server.socket, server_side=True)
+        self.port = self._server.server_address[1]
+        self.url = f"http://127.0.0.1:{self.port}/v1"
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
         return self
 
@@ -247,14 +294,44 @@ class StandIn:
         read = len(json.dumps(body["messages"], ensure_ascii=False)) // 4
         written = len(text) // 4 + 1
         self.closing.wait(self.delay + self.delay_per_token * written)
-        usage: Json = {"prompt_tokens": read, "completion_tokens": written}
-        usage["total_tokens"] = read + written
+        usage: Json = {"prompt_tokens": read, "completion_tokens": written} | fault.usage
+        usage.setdefault("total_tokens", usage["prompt_tokens"] + usage["completion_tokens"])
         if self.cost is not None:
             usage["cost"] = self.cost(read, written) if callable(self.cost) else self.cost
         message = {"role": "assistant", "content": fault.content(text) if fault.content else text}
         choice = {"index": 0, "message": message, "finish_reason": "stop"} | fault.choice
         completion = {"model": body["model"], "choices": [choice], "usage": usage | fault.usage}
         return completion | fault.top
+
+
+class Tunnel(ThreadingHTTPServer):
+    """A proxy that wants a password, and leads to one stand-in whatever host it is asked for."""
+
+    def __init__(self, to: StandIn, login: str) -> None:
+        super().__init__(("127.0.0.1", 0), _Tunnelling)
+        self.to, self.login, self.seen = to, base64.b64encode(login.encode()).decode(), b""
+        self.url = f"http://127.0.0.1:{self.server_address[1]}"
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+
+    def __exit__(self, *error: object) -> None:
+        self.shutdown()
+        self.server_close()
+
+
+class _Tunnelling(BaseHTTPRequestHandler):
+    server: Tunnel
+
+    def do_CONNECT(self) -> None:
+        self.server.seen += bytes(self.headers)
+        allowed = self.headers["Proxy-Authorization"] == f"Basic {self.server.login}"
+        self.wfile.write(b"HTTP/1.1 %d Reply\r\n\r\n" % (200 if allowed else 407))
+        if not allowed:
+            return
+        with socket.create_connection(("127.0.0.1", self.server.to.port)) as far, suppress(OSError):
+            other = {far: self.connection, self.connection: far}
+            while data := (end := select.select(list(other), [], [])[0][0]).recv(65536):
+                self.server.seen += data
+                other[end].sendall(data)
 
 
 def _as_ollama(completion: Json) -> Json:

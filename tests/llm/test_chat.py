@@ -35,16 +35,16 @@ ENDINGS = {
     str: "padded fenced thinking missing_brace no_usage",
     ModelDown: "whitespace html error_in_200 choice_error in_flight_budget request_timeout "
     "rate_limit rate_limit_bare internal provider_down overloaded gateway_timeout drop cut "
-    "hang drip drip_headers no_provider",
+    "hang drip drip_headers no_provider gemini_busy",
     Unavailable: "null_content empty_content tool_calls flood",
     TooLong: "length reasoning_length context_length llama_overflow llama_overflow_500 "
-    "ollama_overflow too_large",
+    "ollama_overflow too_large output_limit lm_studio_overflow",
     Refused: "bad_request moderation content_filter no_schema",
     RunStopped: "bad_key no_credit key_limit too_dear unknown_model data_policy redirect "
-    "no_endpoints",
+    "no_endpoints lm_studio_no_model lm_studio_no_v1",
 }
 ENDING = {name: ending for ending, names in ENDINGS.items() for name in names.split()}
-MENDED = {"length", "reasoning_length", "no_schema", "no_endpoints"}
+MENDED = {"length", "reasoning_length", "output_limit", "no_schema", "no_endpoints"}
 ENDLESS = {"hang", "drip", "drip_headers"}
 
 

@@ -138,11 +138,10 @@ class Asker(Generic[T]):
             return not doubted and len(self._flying) < self._concurrency
         for route in doubted:
             del self._open[route]
-            log.warning(
-                "%s does not follow the batch format, so it gets one string a request, with no "
-                "examples, terms or retries.",
-                route.model.name,
-            )
+            why = f"{route.model.name} does not follow the batch format, so"
+            if route.no_room:
+                why = f"{route.no_room} Until it is given a larger context window,"
+            log.warning("%s it gets one string a request, with no examples, terms or retries.", why)
         return True
 
     def _next_batch(self) -> tuple[Route, Batch[T]] | None:
@@ -198,7 +197,7 @@ class Asker(Generic[T]):
             self._missed(batch, batch, _MOST_MISSES)
         elif isinstance(error, TooLong) and route.optional and route.strikes >= 0:
             # No room for even one item, from a model yet to prove itself: it may loop on JSON.
-            route.note_unreadable(STRIKES // 2)
+            route.note_unreadable(STRIKES // 2, str(error) if error.prompt else "")
             self._queue.appendleft(batch)
         else:
             self._give_up(batch, str(error))

@@ -22,6 +22,8 @@ class Route:
     last_resort: bool = False
     """Whether it is that next route, which the user did not choose."""
     strikes: int = 0
+    no_room: str = ""
+    """The model's words, if its latest strike was for a prompt that it had no room for."""
     suspicion: float = 0.0
     """What recent replies add to the log of the odds that the next has misplaced answers."""
 
@@ -33,7 +35,8 @@ class Route:
         """Only a model that spoils over three replies in four builds up strikes."""
         self.strikes -= _PARDON
 
-    def note_unreadable(self, weight: int = 1) -> None:
+    def note_unreadable(self, weight: int = 1, no_room: str = "") -> None:
+        self.no_room = no_room
         self.strikes += weight
 
     def reprieve(self) -> None:

@@ -1,16 +1,19 @@
 """A running `fstgate serve`, as a method for the harness."""
 
+import json
 import os
 import time
 from collections.abc import Iterator
+from contextlib import closing
+from http import HTTPStatus
 from itertools import islice
 from typing import Any
 
-import httpx
-
 from fstgate.errors import SetupError
 from fstgate.harness.protocol import TOKEN_COUNTS, Adapter, Answer, Batch, Job, Json
+from fstgate.llm import RunStopped
 from fstgate.llm.endpoint import Endpoint
+from fstgate.llm.transport import Response, Transport
 from fstgate.project.config import load_settings
 
 _KEYS_AT_ONCE = 100
@@ -36,24 +39,20 @@ class ServerMethod(Adapter):
     def answer(self, job: Job, config: Any) -> Batch:
         answers: dict[str, Answer] = {}
         usage = dict.fromkeys(TOKEN_COUNTS, 0)
-        stopped, secret = "", self._server.authorization
-        with httpx.Client(
-            headers={"Authorization": secret} if secret else {},
-            timeout=self._patience,
-            trust_env=not self._server.loopback,
-        ) as client:
-            try:
+        stopped = ""
+        try:
+            with closing(Transport(self._server)) as client:
                 if job.private and not self._allow_remote:
                     self._refuse_to_leak(client, job)
                 for key, answer in self._answers(client, job, usage):
                     answers[key] = answer
-            except SetupError as error:
-                stopped = str(error)
+        except (SetupError, RunStopped) as error:
+            stopped = str(error)
         unanswered = Answer("", "failed", stopped)
         ordered = [answers.get(str(place), unanswered) for place in range(len(job.sources))]
         return Batch(ordered, usage, stopped)
 
-    def _answers(self, client: httpx.Client, job: Job, usage: Json) -> Iterator[tuple[str, Answer]]:
+    def _answers(self, client: Transport, job: Job, usage: Json) -> Iterator[tuple[str, Answer]]:
         """Adds the tokens that the server reports to `usage`."""
         deadline = time.monotonic() + self._patience
         locales = {"source_locale": job.source_lang, "target_locale": job.target_lang}
@@ -62,7 +61,7 @@ class ServerMethod(Adapter):
         while asked := dict(islice(waiting.items(), _KEYS_AT_ONCE)):
             if time.monotonic() > deadline:
                 raise SetupError(f"{self._base} did not finish in {self._patience:g} seconds.")
-            reply = self._call(client, "POST", "translate", fixed | {"keys": asked})
+            reply = self._call(client, "translate", fixed | {"keys": asked})
             for name in usage:
                 usage[name] += reply.get("meta", {}).get(name, 0)
             for key in asked:
@@ -72,8 +71,8 @@ class ServerMethod(Adapter):
             if not waiting.keys().isdisjoint(asked):
                 time.sleep(_PAUSE)
 
-    def _refuse_to_leak(self, client: httpx.Client, job: Job) -> None:
-        health = self._call(client, "GET", "health") if self._server.loopback else {}
+    def _refuse_to_leak(self, client: Transport, job: Job) -> None:
+        health = self._call(client, "health") if self._server.loopback else {}
         if health.get("model_remote") is not False:
             raise SetupError(
                 f"{', '.join(job.private)} must stay on this machine, and {self._base} does not "
@@ -81,24 +80,22 @@ class ServerMethod(Adapter):
                 "FSTGATE_ALLOW_REMOTE=1."
             )
 
-    def _call(self, client: httpx.Client, verb: str, route: str, body: Json | None = None) -> Json:
+    def _call(self, client: Transport, route: str, body: Json | None = None) -> Json:
         """Empty if the server is busy."""
-        try:
-            response = client.request(verb, f"{self._base}/{route}", json=body)
-        except httpx.HTTPError as error:
-            raise SetupError(
-                f"{self._base} does not answer: {self._server.quote(str(error))}. "
-                "Start it with `fstgate serve`."
-            ) from None
-        if response.status_code == httpx.codes.TOO_MANY_REQUESTS:
+        content = json.dumps(body).encode() if body else None
+        response = client.send(f"{self._base}/{route}", content, self._patience, None)
+        if not isinstance(response, Response):
+            why = self._server.quote(response.text) or response.kind.name.lower()
+            raise SetupError(f"{self._base} does not answer: {why}. Start it with `fstgate serve`.")
+        if response.status == HTTPStatus.TOO_MANY_REQUESTS:
             return {}
         try:
-            reply = response.json()
+            reply = json.loads(response.data)
         except ValueError:
             reply = None
-        if not (response.is_success and reply and isinstance(reply, dict)):
-            said = self._server.quote(response.text)
-            raise SetupError(f"{self._base}/{route} answered {response.status_code}: {said}")
+        if not (response.status in (200, 207) and reply and isinstance(reply, dict)):
+            said = self._server.quote(response.data.decode(errors="replace"))
+            raise SetupError(f"{self._base}/{route} answered {response.status}: {said}")
         return reply
 
 

@@ -7,6 +7,8 @@ from fstgate.llm.model import Request
 
 Body = dict[str, object]
 
+MOST_TOKENS = 32768
+
 # Other providers cache a repeated prompt without being asked.
 _CACHE_ON_REQUEST = ("anthropic/", "qwen/", "alibaba/")
 
@@ -27,6 +29,8 @@ class Attempt:
     dialect: Dialect
     max_tokens: int
     dropped: frozenset[str] = frozenset()
+    ceiling: int = MOST_TOKENS
+    """How far `max_tokens` may be raised."""
 
     def optional(self, sampling: Sampling) -> frozenset[str]:
         """The parameters in use that a server may reject and that we can do without."""

@@ -54,12 +54,18 @@ class Endpoint:
         self.authorization = f"Basic {login}" if login else f"Bearer {key}" if key else None
         secrets = {key, login, password or user}
         secrets |= {v for name, v in parse_qsl(url.query) if "version" not in name.lower()}
+        self.has_secret = any(secrets)
         self._secrets = [(len(s), _spellings(s)) for s in sorted(secrets, key=len, reverse=True)]
 
     def url(self, dialect: Dialect) -> str:
         if dialect == "ollama":
             return f"{re.sub('/(v1|api)$', '', self.shown)}/api/chat{self._query}"
         return f"{self.shown}/chat/completions{self._query}"
+
+    def models(self, dialect: Dialect) -> str:
+        """Where a person finds the names of its models."""
+        lists = {"openrouter": "https://openrouter.ai/models", "ollama": "`ollama list`"}
+        return lists.get(dialect, f"{self.shown}/models")
 
     def redact(self, text: str, shortest: int = _SHORTEST_SECRET) -> str:
         """`text` without any secret that the server echoed."""
@@ -95,9 +101,12 @@ def _is_openrouter(url: SplitResult) -> bool:
 
 def _is_loopback(host: str) -> bool:
     try:
-        return host == "localhost" or ipaddress.ip_address(host).is_loopback
+        address = ipaddress.ip_address(host)
     except ValueError:
-        return False
+        return host.removesuffix(".") == "localhost"
+    address = getattr(address, "ipv4_mapped", None) or address
+    # Servers print 0.0.0.0 as their address, and a connection to it stays on this machine.
+    return address.is_loopback or address.is_unspecified
 
 
 def _spellings(secret: str) -> str:

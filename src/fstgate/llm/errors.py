@@ -22,6 +22,11 @@ class OverBudget(RunStopped):
 class TooLong(ModelError):
     """The prompt or its answer does not fit: send fewer items."""
 
+    def __init__(self, message: str, *, prompt: bool = False) -> None:
+        super().__init__(message)
+        self.prompt = prompt
+        """Whether the request was too long, and not the answer."""
+
 
 class Refused(ModelError):
     """The endpoint will not take this text: find the item at fault."""

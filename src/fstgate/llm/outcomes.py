@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import sys
 import time
 from dataclasses import dataclass, replace
 from enum import Enum
@@ -32,9 +33,21 @@ class Kind(Enum):
     FAILED = "failed to answer"
     TIMEOUT = "did not answer in time; a slow model needs a longer timeout"
     UNREACHABLE = "cannot be reached; check the base URL and that the server is running"
-    BAD_KEY = "did not accept the key"
+    BAD_PROXY = "cannot be reached through the proxy; check HTTPS_PROXY, HTTP_PROXY and NO_PROXY"
+    UNTRUSTED = (
+        "has a certificate that is not trusted; if your network has its own authority, set "
+        "SSL_CERT_FILE to that authority's PEM file"
+    )
+    BARRED = (
+        "refuses even a request with none of your text; check the account's limits and "
+        "permissions, and that the model is offered in your region"
+    )
+    BAD_KEY = "did not accept the key; set {key} to a working key"
     NO_CREDIT = "needs more credit, or a higher limit on the key"
-    NOT_FOUND = "was not found; check the model's name and the base URL, which often ends in /v1"
+    NOT_FOUND = (
+        "was not found; models are retired often, so check its name against {models}, and check "
+        "the base URL, which often ends in /v1"
+    )
     NO_PRIVACY = "has no provider that meets the privacy settings; choose another model"
     MOVED = "sent a redirect, which is never followed; give the final address as the base URL"
 
@@ -50,6 +63,8 @@ class Outcome:
     rejected: frozenset[str] = frozenset()
     """Optional parameters without which the request might pass."""
     from_ollama: bool = False
+    room: int | None = None
+    """Where a lower `max_tokens` might pass, the most that it can be."""
 
 
 _LOOP = 200
@@ -67,8 +82,14 @@ _OVERFLOW = (
     r"|(prompt|input|request) (is )?too (long|large)|too many (input )?tokens|token.limit.exceeded"
     r"|max_(completion_|new_)?tokens.{0,60}(too large|exceed|at most|less than|must be <|>)"
 )
+_BLAMES_ROOM = r"max_(completion_|new_)?tokens|(in|for) the (completion|output)|output tokens"
+_WINDOW = r"context length is (?:only )?(\d{1,9})"
+_PROMPT = r"(\d{1,9}) (?:in the messages|in your prompt|input tokens)"
+# Google's RetryInfo, which a router may pass on inside a string.
+_RETRY_DELAY = re.compile(rb'retryDelay\\?": *\\?"([0-9.]{1,20})s')
 # Servers disagree on the status for these, so their words decide.
 _BY_WORDS = (
+    (Kind.THOUGHT, r"model output limit was reached"),
     (Kind.NO_PRIVACY, r"data policy"),
     (Kind.NO_CREDIT, r"credit balance|key limit exceeded"),
     (
@@ -78,7 +99,7 @@ _BY_WORDS = (
     (
         Kind.NOT_FOUND,
         r"not a valid model|model_not_found|(unknown|invalid) model\b"
-        r"|model (\S+ )?(not found|does not exist)",
+        r"|model (\S+ )?(not found|does not exist)|no models loaded|unexpected endpoint or method",
     ),
     (Kind.OVERFLOW, _OVERFLOW),
 )
@@ -87,7 +108,7 @@ _BY_STATUS = {
     402: Kind.NO_CREDIT,
     404: Kind.NOT_FOUND,
     405: Kind.NOT_FOUND,
-    407: Kind.UNREACHABLE,
+    407: Kind.BAD_PROXY,
     408: Kind.FAILED,
     409: Kind.FAILED,
     413: Kind.OVERFLOW,
@@ -108,6 +129,8 @@ def read_outcome(
     succeeded = 200 <= status < 300
     if error or not succeeded:
         outcome = _read_error(status, body.get("error") or error or body)
+        if not retry_after and (delay := _RETRY_DELAY.search(data)):
+            retry_after = delay[1].decode()
     elif not choice or choice.get("finish_reason") == "error":
         outcome = Outcome(Kind.FAILED, "the reply is not a finished chat completion")
     else:
@@ -115,7 +138,7 @@ def read_outcome(
     return replace(
         outcome,
         usage=_read_usage(_object(body.get("usage")), prices)
-        or (MAYBE_BILLED if succeeded else UNBILLED),
+        or (MAYBE_BILLED if succeeded or outcome.kind is Kind.THOUGHT else UNBILLED),
         wait=_seconds(retry_after) if retry_after else None,
         from_ollama=body.get("system_fingerprint") == "fp_ollama",
     )
@@ -155,6 +178,7 @@ def _read_choice(choice: Json, usage: Json) -> Outcome:
             not text.strip()
             or "<think>" in text
             or _number(_object(usage.get("completion_tokens_details")).get("reasoning_tokens"))
+            or _written(usage) != _number(usage.get("completion_tokens"))
             or any(message.get(name) for name in ("reasoning", "reasoning_content", "thinking"))
         )
         return Outcome(Kind.THOUGHT if thought else Kind.CUT)
@@ -180,7 +204,16 @@ def _read_error(status: int, given: object) -> Outcome:
         if not rejected and re.search(_SOME_PARAMETER, words):
             rejected = frozenset(_PARAMETERS)
     # Servers quote parts of a bad key, which no search for the whole key would find.
-    return Outcome(kind, "" if kind is Kind.BAD_KEY else said, status=status, rejected=rejected)
+    said = "" if kind is Kind.BAD_KEY else said
+    room = _room(words) if kind is Kind.OVERFLOW else None
+    return Outcome(kind, said, status=status, rejected=rejected, room=room)
+
+
+def _room(words: str) -> int | None:
+    if not re.search(_BLAMES_ROOM, words):
+        return None
+    window, prompt = re.search(_WINDOW, words), re.search(_PROMPT, words)
+    return int(window[1]) - int(prompt[1]) if window and prompt else sys.maxsize
 
 
 def _error_kind(status: int, words: str) -> Kind:
@@ -199,8 +232,16 @@ def _error_kind(status: int, words: str) -> Kind:
     return _BY_STATUS.get(status, Kind.REFUSED if status < 500 else Kind.FAILED)
 
 
+def _written(usage: Json) -> float | None:
+    """Gemini bills reasoning as output, but counts it in the total alone."""
+    read, written, total = (
+        _number(usage.get(f"{name}_tokens")) for name in ("prompt", "completion", "total")
+    )
+    return max(written or 0, total - read) if total and read is not None else written
+
+
 def _read_usage(usage: Json, prices: tuple[float, float] | None) -> Usage | None:
-    read, written = _number(usage.get("prompt_tokens")), _number(usage.get("completion_tokens"))
+    read, written = _number(usage.get("prompt_tokens")), _written(usage)
     cost = _number(usage.get("cost"))
     if read is None and written is None and cost is None:
         return None
