@@ -88,3 +88,10 @@ def test_what_would_make_a_bad_plugin_is_refused():
     ):
         with pytest.raises(InputError):
             replace(good, **change)
+
+
+@pytest.mark.parametrize(("script", "code"), [("macron", "Latn"), ("syllabics", "Cans")])
+def test_the_clients_config_names_a_script_and_no_fallback(altlab, script, code):
+    card = scored(DRAFTS, script=script, **altlab)
+    (pair,) = Plugin(card, "gate", "1.0.0", URL).client_config()["pairs"].values()
+    assert pair["script"] == code and "fallback" not in pair

@@ -13,7 +13,7 @@ from fstgate.llm import ChatModel, Meter, ModelDown, Refused, RunStopped, TooLon
 from fstgate.llm.endpoint import Endpoint
 from fstgate.llm.outcomes import read_outcome
 from fstgate.llm.transport import proxy_for
-from fstgate.project.translator import Translator
+from fstgate.project.translator import Incomplete, Translator
 from tests import needs
 from tests.llm.asking import ask, request
 from tests.standin import (
@@ -38,8 +38,8 @@ def run(fault, sentences):
         Translator(model="m", base_url=server.url) as translator,
     ):
         try:
-            return server, translator.translate_many(sentences)
-        except RunStopped as stop:
+            return server, translator.translate(sentences)
+        except Incomplete as stop:
             return server, stop
 
 

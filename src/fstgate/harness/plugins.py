@@ -12,6 +12,7 @@ from fstgate.evaluation.card import Card
 from fstgate.harness import licences
 from fstgate.language.codes import codes_of
 from fstgate.language.orthography import without_marks
+from fstgate.packs.catalog import look_for_pack
 from fstgate.project.config import FILE_NAME, FORMAT
 
 SCHEMA = "https://champollion.dev/schemas/method/1.json"
@@ -93,16 +94,23 @@ class Plugin:
         }
 
     def client_config(self) -> Json:
-        """A champollion.config.json. The client writes other scripts itself."""
+        """A champollion.config.json. A `fallback` in it would publish what the gate holds."""
         method = self.card.method
         pair = {"method": "api", "endpoint": self._url, "acceptsInstructions": True}
-        pair |= {"script": method.script} if method.script else {}
+        pair |= {"script": script} if (script := method.script or self._own_script) else {}
         return {
             "version": 3,
             "inputLocale": method.source_lang,
             "pairs": {f"{method.source_lang}:{method.target_lang}": pair},
             "languages": {method.target_lang: {"name": method.language}},
         }
+
+    @property
+    def _own_script(self) -> str | None:
+        """A spelling such as macrons has no code of its own, but the client insists on one."""
+        pack = look_for_pack(self.card.method.target_lang)
+        codes = pack.scripts[0].aliases if pack and pack.scripts else ()
+        return next((code for code in codes if re.fullmatch("[A-Z][a-z]{3}", code)), None)
 
     @property
     def _url(self) -> str:

@@ -114,7 +114,7 @@ async def _refused(request: Request, problem: Exception) -> Response:
     if isinstance(problem, Refusal):
         return error(problem.status, str(problem))
     if isinstance(problem, Busy):
-        return error(429, str(problem), {"Retry-After": "5"})
+        return error(429, str(problem), {"Retry-After": str(problem.seconds)})
     if isinstance(problem, InputError):
         codes: dict[type, str] = {Conflict: "conflict", Unconfirmed: "unconfirmed"}
         return error(409, str(problem), code=codes.get(type(problem), "refused"))

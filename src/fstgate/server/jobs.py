@@ -17,6 +17,7 @@ from fstgate.project.translator import Translator
 log = logging.getLogger("fstgate.server")
 
 MOST_WAITING = 20_000
+NOT_READY = "Not ready yet. Ask again; finished work is kept."
 _MOST_RUNS = 64
 _MOST_UNREPORTED = 256
 _GRACE_SECONDS = 10.0
@@ -27,7 +28,11 @@ Key = tuple[Source, bool]
 
 
 class Busy(FstgateError):
-    """Too much is waiting for the model already."""
+    """The caller should ask again in `seconds`."""
+
+    def __init__(self, message: str, seconds: int = 5) -> None:
+        super().__init__(message)
+        self.seconds = seconds
 
 
 @dataclass(eq=False)
@@ -61,13 +66,18 @@ class Jobs:
         self._blinding = threading.Lock()
         self._closing = asyncio.Event()
 
-    async def translate(self, sources: Iterable[Source], *, blind: bool) -> Outcome:
+    async def translate(
+        self, sources: Iterable[Source], *, blind: bool, come_back: int | None = None
+    ) -> Outcome:
+        """With `come_back`, raises `Busy` for that many seconds rather than give only a part."""
         keys = dict.fromkeys((source, blind) for source in sources)
         translator = self._blind if blind else self._translator
         results = translator.ready(source for source, _ in keys) if translator else {}
         missing = [source for source, _ in keys if source not in results]
         if missing and not self._closing.is_set():
             results |= await self._ready_in_time(missing, blind)
+        if come_back and len(results) < len(keys) and not self._closing.is_set():
+            raise Busy(NOT_READY, come_back)
         return Outcome(results, self._report(keys))
 
     async def _ready_in_time(self, sources: list[Source], blind: bool) -> dict[Source, Result]:

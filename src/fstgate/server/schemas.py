@@ -58,6 +58,20 @@ class TranslateRequest(Explained):
     blind: bool = Field(
         False, description="For scoring: use no review, and no translation of itself"
     )
+    method: Any = Field(
+        None, description="Any value marks champollion's client, which gets 429 for pending keys"
+    )
+    keep_structure: bool | None = Field(
+        None, description="Lay out ICU choices as the source does. The default with `method`."
+    )
+
+    @property
+    def from_champollion(self) -> bool:
+        return self.method is not None
+
+    @property
+    def keeps_structure(self) -> bool:
+        return self.from_champollion if self.keep_structure is None else self.keep_structure
 
 
 class KeyFailure(BaseModel):

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from fstgate.errors import SetupError
+from fstgate.errors import InputError, SetupError
 from fstgate.formats import markdown
 from fstgate.formats.prose import Prose
 from fstgate.gate.convert import convert
@@ -19,8 +19,9 @@ from fstgate.messages.problems import Kind
 from fstgate.pipeline.result import Result, Source
 from fstgate.project.translator import Translator
 from fstgate.server.glosses import Glosses
-from fstgate.server.jobs import Jobs
+from fstgate.server.jobs import NOT_READY, Jobs
 from fstgate.server.replies import Refusal
+from fstgate.server.returns import Returns
 from fstgate.server.schemas import (
     LONGEST_STRING,
     MOST_BYTES,
@@ -28,6 +29,7 @@ from fstgate.server.schemas import (
     CheckRequest,
     TranslateRequest,
 )
+from fstgate.server.shape import shaped_like
 from fstgate.version import __version__
 
 Json = dict[str, Any]
@@ -37,7 +39,7 @@ _GATES = (
     "every word is checked by a finite-state analyzer or vouched for, and placeholders and "
     "glossary terms must survive; that makes a text well-formed, not correct"
 )
-_NOT_READY = {"message": "Not ready yet. Ask again; finished work is kept.", "retry": True}
+_NOT_READY = {"message": NOT_READY, "retry": True}
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,7 @@ class Service:
     def __init__(self, translator: Translator, policy: Policy) -> None:
         self._translator, self._policy, self._project = translator, policy, translator.project
         self.jobs = Jobs(translator, policy.deadline)
-        self._glosses = Glosses(translator)
+        self._glosses, self._returns = Glosses(translator), Returns(policy.deadline)
         model = self._project.model
         self._method = {
             "model": model.name if model else "offline",
@@ -106,7 +108,10 @@ class Service:
         else:
             asked, errors = _read(request)
         sources = (source for one in asked.values() for source in one.sources)
-        outcome = await self.jobs.translate(sources, blind=request.blind)
+        come_back = self._returns.wait_for(request) if request.from_champollion else None
+        outcome = await self.jobs.translate(sources, blind=request.blind, come_back=come_back)
+        if come_back:
+            self._returns.answered(request)
         results = _in_script(outcome.results, script) if script else outcome.results
         translations, held = {}, []
         for key, one in asked.items():
@@ -117,6 +122,8 @@ class Service:
             else:
                 translations[key] = text
                 held += [key] * bool(failure)
+        if request.keeps_structure and request.text_format != "markdown":
+            await asyncio.to_thread(_reshape, request.keys, translations, errors)
         explained, usage = {}, outcome.usage
         if request.gloss or request.back_translate:
             left = self._policy.deadline - (time.perf_counter() - start)
@@ -128,7 +135,7 @@ class Service:
         meta = self._meta(list(results.values()), usage)
         meta["elapsed_ms"] = round((time.perf_counter() - start) * 1000)
         if self._policy.return_held:
-            meta["held"] = held
+            meta["held"] = [key for key in held if key in translations]
         return {
             "translations": translations,
             **({"errors": errors} if errors else {}),
@@ -189,6 +196,16 @@ def _read(request: TranslateRequest) -> tuple[dict[str, _Asked], Json]:
         else:
             asked[key] = _Asked([Source(text, note)])
     return asked, errors
+
+
+def _reshape(sources: Json, translations: dict[str, str], errors: Json) -> None:
+    for key, text in list(translations.items()):
+        try:
+            translations[key] = shaped_like(sources[key], text)
+        except InputError as error:
+            advice = "Split it into simpler messages, or put whole sentences in its branches."
+            message = f"The translation cannot keep the ICU structure: {error}. {advice}"
+            errors[key] = {"message": message, "draft": translations.pop(key)}
 
 
 def _in_script(results: Mapping[Source, Result], script: Script) -> dict[Source, Result]:
