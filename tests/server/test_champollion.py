@@ -44,8 +44,8 @@ def whole(source, translate):
 def test_it_comes_back_for_slow_keys_and_each_is_paid_for_once(start):
     server, model = start("--deadline", "0.2", standin={"delay": 0.8, "cost": 0.25})
     client = Client(f"{server.url}/translate")
-    keys = {"a": "I see a beaver.", "b": "Where is the dog?"}
-    assert client.sync(keys) == {"a": "niwâpamâw amisk.", "b": "tâniwâ atim?"}, client.last
+    keys = {"a": "I see a beaver.", "b": "Dog"}
+    assert client.sync(keys) == {"a": "niwâpamâw amisk.", "b": "atim"}
     assert (client.statuses[0], client.statuses[-1], len(model.items)) == (429, 200, 2)
     assert client.last["meta"]["cost_usd"] == 0.25
 
