@@ -48,7 +48,7 @@ class Transport:
         self._loop, self._proxy = _event_loop(), proxy_for(endpoint)
         try:
             self._pool = httpx.AsyncHTTPTransport(
-                _certificates(endpoint), proxy=self._proxy, limits=httpx.Limits()
+                certificates(endpoint.scheme), proxy=self._proxy, limits=httpx.Limits()
             )
         except (ValueError, ImportError, httpx.InvalidURL):
             raise RunStopped(
@@ -110,8 +110,8 @@ def proxy_for(endpoint: Endpoint) -> str | None:
     return proxy if "://" in proxy else f"http://{proxy}"
 
 
-def _certificates(endpoint: Endpoint) -> ssl.SSLContext:
-    if endpoint.scheme == "http":  # loading them is slow
+def certificates(scheme: str = "https") -> ssl.SSLContext:
+    if scheme == "http":  # loading them is slow
         return ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     try:
         context = httpx.create_ssl_context()

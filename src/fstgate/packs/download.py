@@ -6,6 +6,7 @@ from pathlib import Path
 import httpx
 
 from fstgate.errors import SetupError
+from fstgate.llm.transport import certificates
 
 LARGEST_DOWNLOAD = 2**30
 
@@ -20,7 +21,9 @@ class NotFound(SetupError):
 def download(url: str, path: Path, progress: Progress) -> None:
     name, done = url.rpartition("/")[2], 0
     try:
-        with httpx.stream("GET", url, follow_redirects=True, timeout=60) as response:
+        with httpx.stream(
+            "GET", url, follow_redirects=True, timeout=60, verify=certificates()
+        ) as response:
             if response.status_code != 200:
                 kind = NotFound if response.status_code == 404 else SetupError
                 raise kind(f"Could not download {url}: HTTP {response.status_code}.")

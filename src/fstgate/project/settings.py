@@ -64,11 +64,11 @@ class Settings:
         about="Let the pack's list of known analyzer gaps vouch for words")
 
     # Which models are asked
-    model: str | None = _model(None, text, '"google/gemini-2.5-pro"',
+    model: str | None = _model(None, text, '"~google/gemini-pro-latest"',
         about="Chat model that drafts")
     base_url: str | None = _model(None, text, '"http://localhost:8000/v1"',
         about="OpenAI-compatible endpoint, in place of OpenRouter")
-    retry_model: str | None = _model(None, text, '"openai/gpt-5"',
+    retry_model: str | None = _model(None, text, '"~openai/gpt-latest"',
         about="Stronger model that takes only the retries")
     retry_base_url: str | None = _model(None, text, '"https://openrouter.ai/api/v1"',
         about="Its endpoint, if not base_url")

@@ -38,7 +38,7 @@ class _Variable(NamedTuple):
     """Other than plural categories, which differ by language."""
 
     @property
-    def count(self) -> str:
+    def number(self) -> str:
         return f"\0#{self.name} {self.offset}\0"
 
 
@@ -97,7 +97,7 @@ def _read(text: str, numbers: set[str]) -> _Level:
             inner = plural if kind == "select" else variable
             return _Choice(variable, {s: level(o, inner) for s, o in node["options"].items()})
         if node.get("hash") and plural:
-            return plural.count
+            return plural.number
         if kind == "number" and not node.get("format") and name not in numbers:
             return f"\0#{name} 0\0"
         return f"\0{raw}\0"
@@ -200,13 +200,15 @@ class _Fitter:
             like = model.option(selector)
             own, counted = _own_text(like), variable.kind != "select"
             # Only some libraries read a # inside a select, so that is left to the source.
-            plural = variable if counted else outer if outer and outer.count in own else None
+            plural = variable if counted else outer if outer and outer.number in own else None
             fitted = self.level(like, [r for r in rows if r[0][variable] == selector], plural)
             if fitted is None:
                 return None
             text, is_leaf = _own_text(fitted), all(isinstance(part, str) for part in like)
-            needs_count = counted and variable.count in own and not _SPELLED_OUT.fullmatch(selector)
-            if (needs_count and variable.count not in text) or (
+            needs_count = (
+                counted and variable.number in own and not _SPELLED_OUT.fullmatch(selector)
+            )
+            if (needs_count and variable.number not in text) or (
                 is_leaf and _tags(text) != _tags(own)
             ):
                 return None
@@ -220,7 +222,7 @@ def _rank(variable: _Variable, selector: str) -> int:
 
 
 def _may_hold(tokens: _Tokens, plural: _Variable | None) -> bool:
-    return set(re.findall("\0#[^\0]*\0", "".join(tokens))) <= {plural and plural.count}
+    return set(re.findall("\0#[^\0]*\0", "".join(tokens))) <= {plural and plural.number}
 
 
 def _partings(
