@@ -5,12 +5,13 @@
 
 To record, answer the requests in each of FOLDER's three folders with a model that sees that folder
 alone, until it has a file named DONE. The requests of one condition give away the references of
-another. The recording repeats translators' words, so it stays out of the repository.
+another. The recording holds none of the texts' own words, only their numbers in a sorted list.
 """
 
 import hashlib
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -33,7 +34,8 @@ from fstgate.pipeline.prompts import Item, is_term
 from fstgate.pipeline.result import Result, Source
 from tests.standin import StandIn
 
-_RECORDING = "data/speaker-answers.json"
+_RECORDING = Path(__file__).with_name("speaker.jsonl")
+_WORD = re.compile(r"(\w+)")
 _CONDITIONS = {"none": "no answers", "order": "in the file's order", "chosen": "chosen by fstgate"}
 _ICELANDIC = Path("/usr/share/apertium/apertium-isl-eng/isl-eng.automorf.bin")
 _FEWEST_WORDS = 3
@@ -53,10 +55,40 @@ class Run(NamedTuple):
 
 
 def run() -> Iterator[str]:
-    recorded = json.loads(shared(_RECORDING).read_bytes())
-    for text in _texts():
+    texts = _texts()
+    recorded = _load(texts)
+    for text in texts:
         runs = {condition: _replay(text, condition, recorded) for condition in _CONDITIONS}
         yield from _report(text, runs)
+
+
+def _vocabulary(texts: list[Text]) -> tuple[list[str], str]:
+    """The words of the sources and references, which are not ours to publish, and their hash."""
+    lines = (line for text in texts for pair in text.references.items() for line in pair)
+    found = {word for line in lines for word in _WORD.findall(line)}
+    words = sorted({form for word in found for form in (word, word.lower(), word.capitalize())})
+    return words, hashlib.sha256(" ".join(words).encode()).hexdigest()[:16]
+
+
+def _save(recorded: Mapping[str, str], texts: list[Text]) -> None:
+    words, digest = _vocabulary(texts)
+    numbers = {word: number for number, word in enumerate(words)}
+    rows: list[object] = [{"about": "Model-written, not checked by a speaker", "words": digest}]
+    for key, answer in sorted(recorded.items()):
+        rows.append([key, *(numbers.get(part, part) for part in _WORD.split(answer) if part)])
+    lines = (json.dumps(row, ensure_ascii=False, separators=(",", ":")) + "\n" for row in rows)
+    _RECORDING.write_text("".join(lines), encoding="utf-8")
+
+
+def _load(texts: list[Text]) -> dict[str, str]:
+    words, digest = _vocabulary(texts)
+    header, *rows = map(json.loads, _RECORDING.read_bytes().splitlines())
+    if header["words"] != digest:
+        raise MissingPart("the texts are not those that the answers were recorded for")
+    return {
+        key: "".join(words[part] if isinstance(part, int) else part for part in parts)
+        for key, *parts in rows
+    }
 
 
 def _texts() -> list[Text]:
@@ -192,11 +224,8 @@ def record(root: Path) -> None:
 
     with ThreadPoolExecutor(len(_CONDITIONS) * (len(texts) + 1)) as pool:
         list(pool.map(one_condition, _CONDITIONS))
-    (path := root / Path(_RECORDING).name).write_text(json.dumps(recorded, indent=0), "utf-8")
-    print(f"Wrote {path}. To replay it, copy it to {shared('data')}.")
-    for text in texts:
-        runs = {condition: _replay(text, condition, recorded) for condition in _CONDITIONS}
-        print(*_report(text, runs), sep="\n")
+    _save(recorded, texts)
+    print(*run(), sep="\n")
 
 
 if __name__ == "__main__":
