@@ -5,7 +5,7 @@ import re
 from dataclasses import fields
 from pathlib import Path
 
-from fstgate.project.settings import Settings
+from fstgate.settings.table import Settings
 
 PAGE = Path(__file__).parents[1] / "docs" / "configuration.md"
 

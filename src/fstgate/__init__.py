@@ -7,30 +7,30 @@ from fstgate.errors import AnalyzerError, FstgateError, InputError, SetupError
 from fstgate.version import __version__
 
 if TYPE_CHECKING:
+    from fstgate.evaluation.run import evaluate
     from fstgate.gate import Checked, Word
     from fstgate.gloss import BackTranslation, Gloss
     from fstgate.llm import Usage
+    from fstgate.localize.files import localize_files
     from fstgate.localize.summary import Summary
     from fstgate.pipeline.result import Result, Source
-    from fstgate.project.localizing import localize_files
-    from fstgate.project.scoring import evaluate
-    from fstgate.project.translator import BackIncomplete, Incomplete, Translator
+    from fstgate.translator import BackIncomplete, Incomplete, Translator
 
 # Imported on first use, so that `fstgate --help` does not wait for the whole product.
 _HOMES = {
     "Checked": "gate",
     "Word": "gate",
     "BackTranslation": "gloss",
-    "BackIncomplete": "project.translator",
+    "BackIncomplete": "translator",
     "Gloss": "gloss",
     "Usage": "llm",
     "Result": "pipeline.result",
     "Source": "pipeline.result",
     "Summary": "localize.summary",
-    "localize_files": "project.localizing",
-    "evaluate": "project.scoring",
-    "Incomplete": "project.translator",
-    "Translator": "project.translator",
+    "localize_files": "localize.files",
+    "evaluate": "evaluation.run",
+    "Incomplete": "translator",
+    "Translator": "translator",
 }
 
 __all__ = [

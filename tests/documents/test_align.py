@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from benchmarks.aligning import catalogue, measured
 from fstgate import InputError
 from fstgate.align.aligner import SURE, Sentence, align
+from fstgate.align.files import align_files
 from fstgate.align.texts import sentences_in
 from fstgate.language.source import SourceLanguage
-from fstgate.project.aligning import align_files
 from fstgate.retrieval.entry import Entry
 from fstgate.retrieval.memory import Memory
 from tests import needs

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from fstgate.project.scoring import evaluate
+from fstgate.evaluation.run import evaluate
 
 PAIRS = {
     "I see a dog.": "niwâpamâw atim.",

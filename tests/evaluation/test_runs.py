@@ -7,7 +7,7 @@ import pytest
 
 from fstgate import InputError, SetupError
 from fstgate.evaluation import card as cards
-from fstgate.project.scoring import evaluate
+from fstgate.evaluation.run import evaluate
 from tests import needs
 from tests.command import fstgate
 from tests.evaluation.samples import DRAFTS, PAIRS, REFERENCES, answer, corpus, memory, write

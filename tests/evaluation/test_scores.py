@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from fstgate.evaluation.composite import composite
 from fstgate.evaluation.metrics import ratio, text_metrics
 from fstgate.evaluation.resampling import p_value, resamples
-from fstgate.project.scoring import evaluate
+from fstgate.evaluation.run import evaluate
 from tests import needs
 from tests.evaluation.samples import DRAFTS, REFERENCES, lines, scored, write
 

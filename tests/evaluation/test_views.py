@@ -11,8 +11,8 @@ from fstgate.evaluation.card import card_json, read_card, write_card
 from fstgate.evaluation.comparison import compare
 from fstgate.evaluation.leaderboard import read_boards
 from fstgate.evaluation.report import leaderboard_page, report_page
+from fstgate.evaluation.run import evaluate
 from fstgate.evaluation.wording import cost
-from fstgate.project.scoring import evaluate
 from tests.command import fstgate, json_lines
 from tests.evaluation.samples import DRAFTS, PAIRS, REFERENCES, answer, corpus, scored, write
 from tests.server.chromium import chromium

@@ -13,8 +13,8 @@ from fluent.syntax import FluentParser, ast
 from fstgate import InputError, localize_files
 from fstgate.formats.catalog import Entry, Languages
 from fstgate.formats.registry import read_catalog
+from fstgate.localize.checking import check_files
 from fstgate.packs.catalog import find_pack
-from fstgate.project.linting import check_files
 from tests import needs
 from tests.localize.site import edit, read, write
 

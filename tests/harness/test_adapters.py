@@ -12,9 +12,9 @@ import pytest
 
 from fstgate import SetupError
 from fstgate.evaluation.card import write_card
+from fstgate.evaluation.run import evaluate
 from fstgate.harness.local import LocalMethod
 from fstgate.harness.remote import ServerMethod
-from fstgate.project.scoring import evaluate
 from tests.command import fstgate
 from tests.evaluation.samples import DRAFTS, PAIRS, SCRIPT, answer, corpus, memory
 from tests.server.running import serving

@@ -8,7 +8,7 @@ from fstgate import InputError
 from fstgate.evaluation.card import ResourceRecord, write_card
 from fstgate.harness import licences
 from fstgate.harness.plugins import Plugin
-from fstgate.project.config import load_settings
+from fstgate.settings.config import load_settings
 from tests import needs
 from tests.command import fstgate
 from tests.evaluation.samples import DRAFTS, memory, scored, write

@@ -13,7 +13,7 @@ from fstgate.llm import ChatModel, Meter, ModelDown, Refused, RunStopped, TooLon
 from fstgate.llm.endpoint import Endpoint
 from fstgate.llm.outcomes import read_outcome
 from fstgate.llm.transport import proxy_for
-from fstgate.project.translator import Incomplete, Translator
+from fstgate.translator import Incomplete, Translator
 from tests import needs
 from tests.llm.asking import ask, request
 from tests.standin import (

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from fstgate import InputError, localize_files
-from fstgate.project.linting import check_files
+from fstgate.localize.checking import check_files
 from tests.command import fstgate
 from tests.localize.site import ODD, edit, read, snapshot, write
 

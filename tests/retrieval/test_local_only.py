@@ -10,10 +10,10 @@ import pytest
 
 from fstgate import Translator
 from fstgate.errors import SetupError
+from fstgate.evaluation.run import evaluate
 from fstgate.files.marks import mark_local_only
 from fstgate.harness.local import LocalMethod
 from fstgate.harness.remote import ServerMethod
-from fstgate.project.scoring import evaluate
 from tests.retrieval.test_readers import LIFT, PO, ROW, TMX, read
 from tests.standin import StandIn
 

@@ -6,7 +6,7 @@ from unittest.mock import patch
 
 import pytest
 
-from fstgate.project.localizing import localize_files
+from fstgate.localize.files import localize_files
 from fstgate.review import views
 from fstgate.review.next import next_steps
 from tests.review.conftest import Speaker

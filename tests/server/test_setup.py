@@ -9,8 +9,8 @@ from threading import Thread
 
 import pytest
 
-from fstgate.project.editing import with_changes
 from fstgate.server import manage
+from fstgate.settings.editing import with_changes
 from tests.server.conftest import answer
 from tests.server.running import serving
 from tests.standin import StandIn

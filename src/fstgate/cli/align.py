@@ -20,8 +20,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
+    from fstgate.align.files import align_files
     from fstgate.cli.output import say
-    from fstgate.project.aligning import align_files
 
     with translator_for(arguments) as translator:
         languages = translator.project.source.code, translator.project.pack.code

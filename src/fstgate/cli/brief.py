@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Iterable
 from dataclasses import fields
 
-from fstgate.project.settings import Settings
+from fstgate.settings.table import Settings
 
 
 def keep_help_brief(parser: argparse.ArgumentParser, usage: str, *everyday: str) -> None:

@@ -15,11 +15,11 @@ from fstgate.cli.brief import keep_help_brief
 from fstgate.cli.explaining import Explainer, add_explaining
 from fstgate.cli.options import add_settings, add_texts, input_texts, translator_for
 from fstgate.errors import InputError
-from fstgate.project.settings import Settings
+from fstgate.settings.table import Settings
 
 if TYPE_CHECKING:
     from fstgate.gate import Checked, Word
-    from fstgate.project.translator import Translator
+    from fstgate.translator import Translator
 
 # Searching for near forms is most of the work on a long text, and nobody reads thousands.
 WORDS_WITH_SUGGESTIONS = 100
@@ -121,7 +121,7 @@ class _Checker:
 
     def files(self) -> None:
         from fstgate.cli.output import print_json
-        from fstgate.project.linting import check_files
+        from fstgate.localize.checking import check_files
 
         arguments = self._arguments
         paths, source, fix = arguments.file, arguments.source_file, arguments.fix

@@ -10,7 +10,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
-    from fstgate.project.diagnosis import diagnose
+    from fstgate.doctor import diagnose
 
     findings = list(diagnose(given_settings(arguments), arguments.config))
     for finding in findings:

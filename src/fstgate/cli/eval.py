@@ -44,10 +44,10 @@ def main(arguments: argparse.Namespace) -> int:
     from fstgate.cli.output import print_json, say, stop_status, with_progress
     from fstgate.evaluation.card import card_json, write_card
     from fstgate.evaluation.leaderboard import path_from
+    from fstgate.evaluation.run import evaluate
     from fstgate.evaluation.terminal import summary
     from fstgate.files.marks import mark_local_only
     from fstgate.files.write import write_atomic
-    from fstgate.project.scoring import evaluate
 
     stamp = f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}"
     output = arguments.output or Path("runs", f"{arguments.corpus.stem}-{stamp}.json")
@@ -113,8 +113,8 @@ def check_output(path: Path, taken: list[Path]) -> None:
 
 
 def _inputs(arguments: argparse.Namespace) -> Iterator[Path]:
-    from fstgate.project.config import config_path, load_settings
-    from fstgate.project.values import FileSetting
+    from fstgate.settings.config import config_path, load_settings
+    from fstgate.settings.values import FileSetting
 
     named = (arguments.corpus, arguments.references, arguments.hypotheses)
     yield from filter(None, (*named, config_path(arguments.config)))

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from fstgate.gloss import BackTranslation, Gloss
     from fstgate.llm import RunStopped
     from fstgate.pipeline.result import Result
-    from fstgate.project.translator import Translator
+    from fstgate.translator import Translator
 
 T = TypeVar("T", "Checked", "Result")
 
@@ -78,7 +78,7 @@ class Explainer:
         """Waits for all the texts, so that they travel in full batches."""
         from fstgate.gloss import BackTranslation
         from fstgate.llm import RunStopped
-        from fstgate.project.translator import BackIncomplete
+        from fstgate.translator import BackIncomplete
 
         done: list[T] = []
         try:

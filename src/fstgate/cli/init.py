@@ -7,8 +7,8 @@ from fstgate.cli.output import say
 from fstgate.errors import SetupError
 from fstgate.files.write import write_atomic
 from fstgate.packs.catalog import find_pack
-from fstgate.project.config import FILE_NAME, template
-from fstgate.project.settings import Settings
+from fstgate.settings.config import FILE_NAME, template
+from fstgate.settings.table import Settings
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

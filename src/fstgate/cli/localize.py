@@ -41,7 +41,7 @@ def main(arguments: argparse.Namespace) -> int:
         stop_status,
         with_progress,
     )
-    from fstgate.project.localizing import localize_files
+    from fstgate.localize.files import localize_files
 
     gc.set_threshold(50_000)  # A large file is millions of objects that all live to the end.
     if arguments.check:
@@ -78,8 +78,8 @@ def main(arguments: argparse.Namespace) -> int:
 
 def _check(arguments: argparse.Namespace) -> int:
     from fstgate.cli.output import print_json, say
-    from fstgate.project.localizing import localize_files
-    from fstgate.project.translator import Translator
+    from fstgate.localize.files import localize_files
+    from fstgate.translator import Translator
 
     settings = given_settings(arguments)
     with Translator(config=arguments.config, read_only=True, **settings) as translator:

@@ -8,11 +8,11 @@ from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
 from fstgate.errors import InputError
-from fstgate.project import values
-from fstgate.project.settings import Settings
+from fstgate.settings import values
+from fstgate.settings.table import Settings
 
 if TYPE_CHECKING:
-    from fstgate.project.translator import Translator
+    from fstgate.translator import Translator
 
 MOST_LINES = 5_000_000
 _NOTES = ("register", "orthography", "grammar")
@@ -45,7 +45,7 @@ def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:
 
 
 def translator_for(arguments: argparse.Namespace, *, blind: bool = False) -> "Translator":
-    from fstgate.project.translator import Translator
+    from fstgate.translator import Translator
 
     return Translator(config=arguments.config, blind=blind, **given_settings(arguments))
 

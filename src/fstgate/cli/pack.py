@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from fstgate.language.pack import Resource
     from fstgate.packs.coverage import Pair
     from fstgate.packs.download import Progress
-    from fstgate.project.translator import Translator
+    from fstgate.translator import Translator
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -244,8 +244,8 @@ def _test(arguments: argparse.Namespace) -> None:
 def _texts_in(path: Path, translator: "Translator") -> list["Pair"]:
     from fstgate.files.text import read_text, split_lines
     from fstgate.formats.registry import FORMATS
+    from fstgate.localize.files import languages_of
     from fstgate.localize.lint import translations
-    from fstgate.project.localizing import languages_of
 
     if not path.is_dir() and FORMATS.get(path.suffix.lower(), "plain") == "plain":
         return [(line, None) for line in split_lines(read_text(path))]

@@ -17,9 +17,9 @@ from fstgate.errors import InputError
 
 if TYPE_CHECKING:
     from fstgate.facts.decisions import Decision
-    from fstgate.project.translator import Translator
     from fstgate.review.proposals import Reviewer, SentenceAction, TermAction
     from fstgate.review.queue import Queue
+    from fstgate.translator import Translator
 
 _ACTIONS = """\
 actions:
@@ -207,7 +207,7 @@ def _list(queue: "Queue", arguments: argparse.Namespace) -> None:
 
 def _next(translator: "Translator", arguments: argparse.Namespace) -> None:
     from fstgate.cli.output import print_json, printable, say
-    from fstgate.project.terms import enqueue
+    from fstgate.localize.terms import enqueue
     from fstgate.review import views
     from fstgate.review.next import next_steps
 

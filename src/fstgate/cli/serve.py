@@ -8,7 +8,7 @@ from contextlib import closing
 
 from fstgate.cli.brief import keep_help_brief
 from fstgate.cli.options import add_settings, given_settings, translator_for
-from fstgate.project import values
+from fstgate.settings import values
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

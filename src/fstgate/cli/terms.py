@@ -26,7 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def main(arguments: argparse.Namespace) -> int:
     from fstgate.cli.output import print_json, printable, say, spending
-    from fstgate.project.terms import terms_in
+    from fstgate.localize.terms import terms_in
     from fstgate.review import views
 
     with translator_for(arguments) as translator:

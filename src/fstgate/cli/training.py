@@ -6,9 +6,9 @@ from fstgate.cli.output import say
 from fstgate.errors import InputError
 from fstgate.pipeline.prompts import plain_instruction
 from fstgate.project.resources import identified
-from fstgate.project.translator import Translator
 from fstgate.project.vocabulary import read_all
 from fstgate.review.training import approved_examples, write_examples
+from fstgate.translator import Translator
 
 
 def export_examples(translator: Translator, path: Path, *, local: bool) -> None:

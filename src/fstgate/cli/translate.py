@@ -32,7 +32,7 @@ def main(arguments: argparse.Namespace) -> int:
         with_progress,
     )
     from fstgate.llm import RunStopped
-    from fstgate.project.translator import in_order
+    from fstgate.translator import in_order
 
     statuses: Counter[str] = Counter()
     stopped = None

@@ -6,8 +6,8 @@ from typing import Any, Unpack
 from fstgate.errors import SetupError
 from fstgate.harness.protocol import TOKEN_COUNTS, Adapter, Answer, Batch, Job
 from fstgate.pipeline.result import Result
-from fstgate.project.settings import Options
-from fstgate.project.translator import Incomplete, Translator
+from fstgate.settings.table import Options
+from fstgate.translator import Incomplete, Translator
 
 
 class LocalMethod(Adapter):

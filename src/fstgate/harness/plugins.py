@@ -13,7 +13,7 @@ from fstgate.harness import licences
 from fstgate.language.codes import codes_of
 from fstgate.language.orthography import without_marks
 from fstgate.packs.catalog import look_for_pack
-from fstgate.project.config import FILE_NAME, FORMAT
+from fstgate.settings.config import FILE_NAME, FORMAT
 
 SCHEMA = "https://champollion.dev/schemas/method/1.json"
 _EVIDENCE = ("chrf_plus_plus", "bleu", "exact_match_rate", "fst_acceptance_rate")

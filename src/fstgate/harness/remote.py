@@ -14,7 +14,7 @@ from fstgate.harness.protocol import TOKEN_COUNTS, Adapter, Answer, Batch, Job, 
 from fstgate.llm import RunStopped
 from fstgate.llm.endpoint import Endpoint
 from fstgate.llm.transport import Response, Transport
-from fstgate.project.config import load_settings
+from fstgate.settings.config import load_settings
 
 _KEYS_AT_ONCE = 100
 _PAUSE = 0.2

@@ -1,1 +1,1 @@
-"""The one place where configuration becomes objects."""
+"""The one place where settings become objects."""

@@ -24,12 +24,12 @@ from fstgate.pipeline.prompts import Prompts
 from fstgate.pipeline.references import References
 from fstgate.project.models import build_chain
 from fstgate.project.resources import Resources
-from fstgate.project.settings import Settings
 from fstgate.project.vocabulary import Lexicon, read_all
 from fstgate.results.run import Method
 from fstgate.retrieval.dictionary import Dictionary
 from fstgate.retrieval.memory import Memory
 from fstgate.retrieval.online import OnlineDictionary
+from fstgate.settings.table import Settings
 
 log = logging.getLogger("fstgate")
 

@@ -8,8 +8,8 @@ from fstgate.errors import SetupError
 from fstgate.gate import Gate
 from fstgate.llm import ChatModel, api_key_for
 from fstgate.llm.endpoint import KEY_VARIABLE, Endpoint
-from fstgate.project.keys import typed_key
-from fstgate.project.settings import Settings
+from fstgate.settings.keys import typed_key
+from fstgate.settings.table import Settings
 
 IN_PROCESS = "hf:"
 

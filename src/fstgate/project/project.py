@@ -15,8 +15,8 @@ from fstgate.language.validators import NoValidator, Validator, open_generator, 
 from fstgate.language.validators.several import AnyOf
 from fstgate.packs.catalog import find_pack
 from fstgate.project.resources import choose_resources, outside_analyzer
-from fstgate.project.settings import Settings
 from fstgate.project.vocabulary import load_lexicon
+from fstgate.settings.table import Settings
 
 if TYPE_CHECKING:
     from fstgate.llm import Model

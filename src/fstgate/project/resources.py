@@ -11,9 +11,9 @@ from fstgate.files.text import sha256
 from fstgate.language.pack import Pack, Resource
 from fstgate.language.validators.command import command_of, data_file
 from fstgate.packs.catalog import added_analyzer, installed, starter
-from fstgate.project.config import NONE, STARTER
-from fstgate.project.settings import Settings
-from fstgate.project.values import FileSetting
+from fstgate.settings.config import NONE, STARTER
+from fstgate.settings.table import Settings
+from fstgate.settings.values import FileSetting
 
 _RECIPE_VARIABLE = "FST_ANALYZER_PATH"
 

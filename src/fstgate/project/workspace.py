@@ -11,10 +11,10 @@ from fstgate.checks import Checker
 from fstgate.pipeline.result import Result, Source
 from fstgate.project.project import Project
 from fstgate.project.reviewing import open_facts
-from fstgate.project.settings import Settings
 from fstgate.results.derive import Deriver
 from fstgate.results.memo import Memo
 from fstgate.results.people import People
+from fstgate.settings.table import Settings
 
 if TYPE_CHECKING:
     from fstgate.project.glossing import Glossing

@@ -17,15 +17,15 @@ from fstgate.files.text import read_json
 from fstgate.files.write import write_atomic
 from fstgate.formats.registry import format_of, is_document, target_endings
 from fstgate.language.scripts import Script
+from fstgate.localize.files import languages_of, localize_files
 from fstgate.localize.run import Run
 from fstgate.localize.sources import sources_of
 from fstgate.pipeline.result import Placed, Result, Source
-from fstgate.project.localizing import languages_of, localize_files
-from fstgate.project.translator import Translator
 from fstgate.results.memo import AT_ONCE
 from fstgate.server.replies import Refusal
 from fstgate.server.site import Site
 from fstgate.server.uploads import plain_name, refuse_if_full
+from fstgate.translator import Translator
 
 Stage = Literal["new", "running", "done", "stopped"]
 Key = tuple[str, str]

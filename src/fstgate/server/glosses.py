@@ -9,9 +9,9 @@ from fstgate.gate import Checked
 from fstgate.gloss import BackTranslation, with_gloss
 from fstgate.llm import Meter, Usage
 from fstgate.pipeline.result import Result
-from fstgate.project.translator import BackIncomplete, Translator
 from fstgate.server.replies import Refusal
 from fstgate.server.schemas import Explained
+from fstgate.translator import BackIncomplete, Translator
 
 Json = dict[str, Any]
 

@@ -12,7 +12,7 @@ from typing import Any
 from fstgate.errors import FstgateError
 from fstgate.llm import Meter, Usage
 from fstgate.pipeline.result import Result, Source, failed
-from fstgate.project.translator import Translator
+from fstgate.translator import Translator
 
 log = logging.getLogger("fstgate.server")
 

@@ -17,7 +17,6 @@ from fstgate.language.scripts import Script
 from fstgate.llm import Usage
 from fstgate.messages.problems import Kind
 from fstgate.pipeline.result import Result, Source
-from fstgate.project.translator import Translator
 from fstgate.server.glosses import Glosses
 from fstgate.server.jobs import NOT_READY, Jobs
 from fstgate.server.replies import Refusal
@@ -30,6 +29,7 @@ from fstgate.server.schemas import (
     TranslateRequest,
 )
 from fstgate.server.shape import shaped_like
+from fstgate.translator import Translator
 from fstgate.version import __version__
 
 Json = dict[str, Any]

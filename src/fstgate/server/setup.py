@@ -15,12 +15,12 @@ from fstgate.llm import api_key_for
 from fstgate.llm.endpoint import Endpoint
 from fstgate.packs.catalog import all_packs
 from fstgate.packs.install import Origin, install
-from fstgate.project import keys
-from fstgate.project.editing import stored
 from fstgate.project.models import IN_PROCESS
-from fstgate.project.values import file
 from fstgate.server.site import Site
 from fstgate.server.uploads import MOST_FILE_BYTES, plain_name, refuse_if_full
+from fstgate.settings import keys
+from fstgate.settings.editing import stored
+from fstgate.settings.values import file
 
 Json = dict[str, Any]
 ListRole = Literal["glossary", "dictionary", "memory"]

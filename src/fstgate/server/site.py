@@ -12,14 +12,14 @@ from fstgate.errors import SetupError
 from fstgate.files.write import write_atomic
 from fstgate.language.pack import Pack
 from fstgate.packs.catalog import find_pack, installed, starter
-from fstgate.project.config import FILE_NAME, config_path, load_settings
-from fstgate.project.editing import with_changes
 from fstgate.project.resources import outside_analyzer
-from fstgate.project.settings import Settings
-from fstgate.project.translator import Translator
 from fstgate.review.queue import Queue
 from fstgate.server.replies import Refusal
 from fstgate.server.service import Policy, Service
+from fstgate.settings.config import FILE_NAME, config_path, load_settings
+from fstgate.settings.editing import with_changes
+from fstgate.settings.table import Settings
+from fstgate.translator import Translator
 
 
 class Site:

@@ -11,9 +11,9 @@ from typing import Any
 
 from fstgate.errors import FstgateError, InputError
 from fstgate.llm import Meter, OverBudget, Request, estimate_tokens, price
+from fstgate.localize.files import localize_files
 from fstgate.pipeline.prompts import expected_tokens, is_term, items_of
 from fstgate.pipeline.result import Result, Source
-from fstgate.project.localizing import localize_files
 from fstgate.server.documents import Document, Documents, Stage
 from fstgate.server.site import Site
 

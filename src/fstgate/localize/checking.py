@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from fstgate.gate import Checked
 from fstgate.language.orthography import nfc
+from fstgate.localize.files import languages_of
 from fstgate.localize.fixing import in_own_script, refuse_other_script, write_fixes
 from fstgate.localize.lint import Translation, translations
 from fstgate.messages.problems import Kind, Problem
-from fstgate.project.localizing import languages_of
 
 if TYPE_CHECKING:
-    from fstgate.project.translator import Translator
+    from fstgate.translator import Translator
 
 _UNFIT = Problem(Kind.UNFIT, "it was left as it was, since the file cannot take the mended text")
 

@@ -12,7 +12,7 @@ from fstgate.localize.run import Run, Translate
 from fstgate.localize.summary import Summary
 
 if TYPE_CHECKING:
-    from fstgate.project.translator import Translator
+    from fstgate.translator import Translator
 
 
 def localize_files(

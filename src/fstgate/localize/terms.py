@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING
 from fstgate.errors import InputError
 from fstgate.files.marks import is_local_only
 from fstgate.formats.catalog import NotLocaleFile
+from fstgate.localize.files import languages_of
 from fstgate.localize.folders import files_in, is_known
 from fstgate.localize.record import record_path
 from fstgate.localize.sources import sources_of
 from fstgate.pipeline.result import Source
-from fstgate.project.localizing import languages_of
 from fstgate.review import terms
 from fstgate.terms.finding import Recurring
 
 if TYPE_CHECKING:
-    from fstgate.project.translator import Translator
+    from fstgate.translator import Translator
 
 log = logging.getLogger("fstgate")
 

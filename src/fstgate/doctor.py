@@ -8,10 +8,10 @@ from typing import Any, Literal
 
 from fstgate.errors import FstgateError
 from fstgate.home import cache_folder, data_folder
-from fstgate.project.config import config_path, load_settings
-from fstgate.project.keys import typed_key
 from fstgate.project.project import Project
 from fstgate.project.resources import identified
+from fstgate.settings.config import config_path, load_settings
+from fstgate.settings.keys import typed_key
 
 
 @dataclass(frozen=True)

@@ -15,11 +15,11 @@ from fstgate.gate import Checked
 from fstgate.gate.convert import convert
 from fstgate.llm import Meter, Request, RunStopped, Usage
 from fstgate.pipeline.result import Placed, Result, Source
-from fstgate.project.config import config_path, load_settings
 from fstgate.project.project import Project
-from fstgate.project.settings import Options, Settings
 from fstgate.project.workspace import Workspace
 from fstgate.results.given import check_given
+from fstgate.settings.config import config_path, load_settings
+from fstgate.settings.table import Options, Settings
 
 if TYPE_CHECKING:
     from fstgate.gloss import BackTranslation, Gloss

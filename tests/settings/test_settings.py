@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from fstgate import SetupError, Translator
-from fstgate.project.config import load_settings, template
-from fstgate.project.settings import Options, Settings
+from fstgate.settings.config import load_settings, template
+from fstgate.settings.table import Options, Settings
 
 
 def test_flags_then_variables_then_the_file(monkeypatch):

@@ -11,8 +11,8 @@ from typing import Any
 from fstgate.errors import SetupError
 from fstgate.files.text import read_toml
 from fstgate.language.validators.command import data_file
-from fstgate.project.settings import Settings
-from fstgate.project.values import FileSetting, files
+from fstgate.settings.table import Settings
+from fstgate.settings.values import FileSetting, files
 
 FILE_NAME = "fstgate.toml"
 FORMAT = 1

@@ -23,14 +23,14 @@ from fstgate.language.pack import Resource
 from fstgate.llm import RunStopped, Usage
 from fstgate.llm.endpoint import Endpoint
 from fstgate.pipeline.result import Result, failed
-from fstgate.project.config import load_settings
 from fstgate.project.project import Project
 from fstgate.project.resources import identified
-from fstgate.project.settings import Options, Settings
-from fstgate.project.translator import Translator, in_order
-from fstgate.project.values import FileSetting
 from fstgate.retrieval.glossary import Glossary
 from fstgate.retrieval.sides import Sides
+from fstgate.settings.config import load_settings
+from fstgate.settings.table import Options, Settings
+from fstgate.settings.values import FileSetting
+from fstgate.translator import Translator, in_order
 from fstgate.version import __version__
 
 Baseline = Literal["ungated", "blind-retry", "nearest"]

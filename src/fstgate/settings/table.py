@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypedDict
 
-from fstgate.project.values import (
+from fstgate.settings.values import (
     FileSetting,
     at_least,
     file,

@@ -1,0 +1,1 @@
+"""What each setting is, and where its value comes from."""
