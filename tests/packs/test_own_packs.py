@@ -82,7 +82,10 @@ def test_a_code_is_never_a_path(run, folder, words, home, code):
         ('code = "x"\nformat = 2', "Upgrade"),
         ('code = "x"\nplural_forms = "nplurals=3; plural=n%3;"', "more than `plurals`"),
         ('code = "x"\n[spelling]\nmargin = nan', "`spelling.margin` must be"),
-        ('code = "x"\n[builds.debian]\npakage = "a"', "not a pack setting"),
+        (
+            'code = "x"\n[builds.debian]\npakage = "a"',
+            "pakage` is none of .*package",
+        ),
     ],
 )
 def test_a_faulty_pack_is_refused_by_key(tmp_path, text, problem):
@@ -158,3 +161,26 @@ def test_the_guide_can_be_followed_for_basque(run, home):
             for command, shown in re.findall(r"(?s)\$ fstgate ([^\n]*)\n([^$]*)", text):
                 done = run(*shlex.split(command), status=1 if "held" in shown else 0)
                 assert set(shown.splitlines()) <= set((done.out + done.err).splitlines())
+
+
+@pytest.mark.parametrize("value", ["1", "-1", "true", "''", "'('", "[]", "['']", "[[1]]", "{a=1}"])
+def test_any_value_under_any_key_is_read_or_refused_by_name(tmp_path, value):
+    keys = "aliases plurals plural_forms prompt analyzer.lemma orthography.normalize"
+    keys += " spelling.repair spelling.margin spelling.shape stems.changes.x word_building.x.ends"
+    keys += " scripts.x.letters resources.analyzer.file resources.memory builds.x.analyzer numbers.words"
+    refused = 0
+    for key in keys.split():
+        (tmp_path / "pack.toml").write_text(f'code = "x"\nname = "X"\n{key} = {value}')
+        try:
+            read_pack(tmp_path)
+        except SetupError as error:
+            assert f"pack.toml: `{key.partition('.')[0]}" in str(error)
+            refused += 1
+    assert refused >= 10
+
+
+@pytest.mark.parametrize("key", ["folder", "resources.memory.version", "builds.x.provider"])
+def test_a_pack_cannot_set_what_fstgate_works_out(tmp_path, key):
+    (tmp_path / "pack.toml").write_text(f'code = "x"\nname = "X"\n{key} = "a"')
+    with pytest.raises(SetupError, match=f"`{key}` is none of"):
+        read_pack(tmp_path)

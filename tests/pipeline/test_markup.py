@@ -143,9 +143,9 @@ def test_every_form_that_the_pack_lists_can_be_generated(cree):
     ("text", "message"),
     [
         ("format = 2", "Upgrade"),
-        ("note = 'x'", "`note` is not one of"),
-        ("prefixes = [1]", "lists of text"),
-        ("[classes.N.forms]\nPl = 'plural'", "class N: each form"),
+        ("note = 'x'", "`note` is none of notes"),
+        ("prefixes = [1]", "`prefixes` must be text"),
+        ("[classes.N.forms]\nPl = 'plural'", "`classes.N.forms.Pl` must have one star"),
     ],
 )
 def test_a_faulty_inflection_file_is_refused(tmp_path, text, message):

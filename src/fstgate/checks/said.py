@@ -41,14 +41,14 @@ class Said:
     def allows(self, meaning: Meaning) -> bool:
         if self._cues.allows(meaning, self.text):
             return True
-        if meaning in _COMMANDED and self.text.partition(" ")[0] in self._cues.verbs:
+        if meaning in _COMMANDED and self.text.partition(" ")[0] in self._cues.commands.verbs:
             return True
         if meaning is Meaning.NEGATION:
             return any(map(self._is_negative, _WORD.findall(self.text)))
         if meaning is Meaning.HEARER:
             return any(map(self._may_command, self._clauses))
         if meaning is Meaning.COMMAND:
-            leads = any(clause[0] in self._cues.leads for clause in self._clauses)
+            leads = any(clause[0] in self._cues.commands.leads for clause in self._clauses)
             return leads or self.allows(Meaning.HEARER)
         return False
 
@@ -73,17 +73,17 @@ class Said:
 
     def command(self) -> Cue | None:
         """The verb that opens it, if that is plainly a command."""
-        cues = self._cues
-        if cues.verbs.isdisjoint(_WORD.findall(self.text, 0, _OPENING)):  # quick to tell
+        commands = self._cues.commands
+        if commands.verbs.isdisjoint(_WORD.findall(self.text, 0, _OPENING)):  # quick to tell
             return None
         for verb, *rest in self._clauses[:1]:
-            if verb in cues.verbs and (not rest or rest[0] in cues.after_verbs):
+            if verb in commands.verbs and (not rest or rest[0] in commands.after_verbs):
                 return Cue(verb, frozenset([Meaning.COMMAND]))
         return None
 
     @cached_property
     def _clauses(self) -> list[list[str]]:
-        asides = self._cues.asides
+        asides = self._cues.commands.asides
         clauses = (
             [word for word in _WORD.findall(clause) if word not in asides]
             for clause in BREAK.split(self.text)
@@ -92,19 +92,19 @@ class Said:
 
     def _may_command(self, clause: list[str]) -> bool:
         """Word lists do not tell verbs from nouns, so it may unless it plainly has a subject."""
-        cues, language, first = self._cues, self._language, clause[0]
-        if first in cues.verbs or first == _ANYTHING:
+        commands, language, first = self._cues.commands, self._language, clause[0]
+        if first in commands.verbs or first == _ANYTHING:
             return True
-        if first in cues.leads:
+        if first in commands.leads:
             # In "if it rains go home", nothing shows where the command starts.
-            others = (cues.subjects, cues.auxiliaries, cues.before_verbs)
+            others = (commands.subjects, commands.auxiliaries, commands.before_verbs)
             return len(self._clauses) == 1 and any(
-                word in cues.verbs and not any(before in some for some in others)
+                word in commands.verbs and not any(before in some for some in others)
                 for before, word in pairwise(clause)
             )
-        if first in cues.subjects or first in cues.auxiliaries:
+        if first in commands.subjects or first in commands.auxiliaries:
             return False
-        if not cues.auxiliaries.isdisjoint(clause[1:2]):
+        if not commands.auxiliaries.isdisjoint(clause[1:2]):
             return False
         return language.lemma(first) == first and not language.always_capitalised(first)
 

@@ -4,21 +4,24 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Annotated
 
-from fstgate.errors import SetupError
-from fstgate.files.text import read_toml
+from fstgate.language.schema import Invalid, read_optional
 
-FORMAT = 1
 _TAG = re.compile(r"[^+<>;\s]+")
-_TABLES = ("subject", "object", "tags", "words", "suffixes")
-_PATTERNS = ("joint", "tail", "affix")
-
-Rules = Mapping[frozenset[str], str]
 
 
 def tags_in(text: str) -> list[str]:
     return _TAG.findall(text)
+
+
+def _tag_set(text: str) -> frozenset[str]:
+    if not tags_in(text):
+        raise Invalid('must name a tag, like "Pl" = "plural"')
+    return frozenset(tags_in(text))
+
+
+Rules = Mapping[Annotated[frozenset[str], _tag_set], str]
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,13 @@ class Tags:
     """The rest of a lemma, where that follows its tags."""
     affix: re.Pattern[str] | None = None
     """A tag that stands for an affix with a meaning of its own."""
+
+    def __post_init__(self) -> None:
+        if self.joint and self.joint.groups:
+            raise Invalid("must have no group", "joint")
+        for key, pattern in (("tail", self.tail), ("affix", self.affix)):
+            if pattern and pattern.groups != 1:
+                raise Invalid("must have one group", key)
 
     def known(self) -> frozenset[str]:
         return frozenset().union(*self.subject, *self.object, *self.tags, *self.words)
@@ -65,37 +75,4 @@ def _take(rules: Rules, left: set[str]) -> list[str]:
 
 def read_tags(folder: Path) -> Tags:
     """With no file, tags are shown as the analyzer writes them."""
-    path = folder / "gloss.toml"
-    if not path.exists():
-        return Tags()
-    values = read_toml(path)
-    if values.get("format", FORMAT) != FORMAT:
-        raise SetupError(f"{path}: `format` is not one that this fstgate reads. Upgrade fstgate.")
-    for key in set(values).difference(_TABLES, _PATTERNS, ("format", "rare")):
-        raise SetupError(f"{path}: `{key}` is not a gloss setting")
-    rare = values.get("rare", [])
-    if not isinstance(rare, list) or not all(isinstance(tag, str) for tag in rare):
-        raise SetupError(f"{path}: `rare` must be a list of tags")
-    subject, goal, tags, words, suffixes = (_rules(values, key, path) for key in _TABLES)
-    joint, tail, affix = (_pattern(values, key, path) for key in _PATTERNS)
-    return Tags(subject, goal, tags, words, suffixes, frozenset(rare), joint, tail, affix)
-
-
-def _rules(values: Mapping[str, Any], key: str, path: Path) -> Rules:
-    table = values.get(key, {})
-    if not isinstance(table, dict) or not all(
-        tags_in(tags) and isinstance(text, str) for tags, text in table.items()
-    ):
-        raise SetupError(f'{path}: `{key}` must be a table of lines like "Pl" = "plural"')
-    return {frozenset(tags_in(tags)): text for tags, text in table.items()}
-
-
-def _pattern(values: Mapping[str, Any], key: str, path: Path) -> re.Pattern[str] | None:
-    try:
-        pattern = re.compile(values[key]) if key in values else None
-    except (re.error, TypeError) as error:
-        raise SetupError(f"{path}: `{key}` is not a regular expression: {error}") from None
-    groups = int(key != "joint")
-    if pattern and pattern.groups != groups:
-        raise SetupError(f"{path}: `{key}` must have {'one' if groups else 'no'} group")
-    return pattern
+    return read_optional(Tags, folder / "gloss.toml") or Tags()

@@ -12,8 +12,9 @@ from fstgate.evaluation.card import Card
 from fstgate.harness import licences
 from fstgate.language.codes import codes_of
 from fstgate.language.orthography import without_marks
+from fstgate.language.schema import FORMAT
 from fstgate.packs.catalog import look_for_pack
-from fstgate.settings.config import FILE_NAME, FORMAT
+from fstgate.settings.config import FILE_NAME
 
 SCHEMA = "https://champollion.dev/schemas/method/1.json"
 _EVIDENCE = ("chrf_plus_plus", "bleu", "exact_match_rate", "fst_acceptance_rate")

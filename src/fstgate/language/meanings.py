@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cache, cached_property
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, NamedTuple
 
-from fstgate.language.pack_file import _Table
+from fstgate.language.schema import Key, Words
 
 
 class Meaning(StrEnum):
@@ -25,12 +25,6 @@ class Meaning(StrEnum):
     """The speaker or the hearer has something."""
     OTHERS = "others"
     """Someone else has something."""
-
-
-def meanings_in(table: _Table) -> list[Meaning]:
-    for name in set(table.names()).difference(Meaning):
-        raise table.error(name, f"is none of {', '.join(Meaning)}")
-    return list(map(Meaning, table.names()))
 
 
 class Cue(NamedTuple):
@@ -57,61 +51,82 @@ def _compiled(*patterns: str) -> re.Pattern[str]:
     return any_of(patterns)
 
 
+def _phrases(text: str) -> tuple[str, ...]:
+    return tuple(one.strip() for one in re.split(r",\s|\n", text) if one.strip())
+
+
+def _split(text: str) -> tuple[str, ...]:
+    return tuple(text.split())
+
+
+_Phrases = Annotated[tuple[str, ...], _phrases]
+_ByMeaning = Mapping[Meaning, _Phrases]
+
+
+def _by_phrase(table: _ByMeaning) -> Mapping[str, frozenset[Meaning]]:
+    says: dict[str, frozenset[Meaning]] = {}
+    for meaning, phrases in table.items():
+        for phrase in phrases:
+            says[phrase] = says.get(phrase, frozenset()) | {meaning}
+    return says
+
+
+@dataclass(frozen=True)
+class CommandWords:
+    """The words by which a clause is told to be a command."""
+
+    verbs: Words = frozenset()
+    before_verbs: Words = frozenset()
+    after_verbs: Words = frozenset()
+    subjects: Words = frozenset()
+    auxiliaries: Words = frozenset()
+    leads: Words = frozenset()
+    asides: Words = frozenset()
+
+
+@dataclass(frozen=True, eq=False)
 class Cues:
     """A source language's `[sense]` table. Its methods take text in lower case."""
 
-    def __init__(self, values: Mapping[str, Any], path: Path) -> None:
-        table = _Table(values, path, "sense.")
-        says, may, commands = table.table("says"), table.table("may"), table.table("commands")
-        self._says: dict[str, frozenset[Meaning]] = {}
-        for meaning in meanings_in(says):
-            for phrase in _phrases(says.text(meaning)):
-                self._says[phrase] = self._says.get(phrase, frozenset()) | {meaning}
-        self._may = {meaning: _phrases(may.text(meaning)) for meaning in meanings_in(may)}
-        owners = table.table("owners")
-        self._owners = {one: _phrases(owners.text(one)) for one in meanings_in(owners)}
-        doers = table.table("doers")
-        self._doers = {one: _phrases(doers.text(one)) for one in meanings_in(doers)}
-        self._idioms = _phrases(table.text("idioms"))
-        self._pointers = _phrases(table.text("pointers"))
-        self._objects = _phrases(table.text("objects"))
-        self.negative_prefixes = tuple(table.text("negative_prefixes").split())
-        self.not_negative = tuple(table.text("not_negative").split())
-        self.verbs, self.after_verbs, self.subjects, self.auxiliaries, self.leads, self.asides = (
-            frozenset(commands.text(key).split())
-            for key in ("verbs", "after_verbs", "subjects", "auxiliaries", "leads", "asides")
-        )
-        self.before_verbs = frozenset(commands.text("before_verbs").split())
-        self._allowing: dict[Meaning, re.Pattern[str]] = {}
-        table.refuse_unread()
+    says: Annotated[Mapping[str, frozenset[Meaning]], _by_phrase] = field(default_factory=dict)
+    may: _ByMeaning = field(default_factory=dict)
+    _owners: Annotated[_ByMeaning, Key("owners")] = field(default_factory=dict)
+    _doers: Annotated[_ByMeaning, Key("doers")] = field(default_factory=dict)
+    idioms: _Phrases = ()
+    pointers: _Phrases = ()
+    objects: _Phrases = ()
+    negative_prefixes: Annotated[tuple[str, ...], _split] = ()
+    not_negative: Annotated[tuple[str, ...], _split] = ()
+    commands: CommandWords = CommandWords()
+    _allowing: Annotated[dict[Meaning, re.Pattern[str]], Key(None)] = field(default_factory=dict)
 
     def __bool__(self) -> bool:
-        return bool(self._says)
+        return bool(self.says)
 
     @cached_property
     def _saying(self) -> re.Pattern[str]:
-        return any_of([*self._says, *self._idioms])
+        return any_of([*self.says, *self.idioms])
 
     def said(self, text: str) -> list[Cue]:
         """The words of an idiom say nothing for certain."""
         return [
-            Cue(found, self._says[found])
+            Cue(found, self.says[found])
             for found in self._saying.findall(text)
-            if found in self._says
+            if found in self.says
         ]
 
     def allows(self, meaning: Meaning, text: str) -> bool:
         """Whether some word could account for it. Always, if the language's file does not say."""
-        if meaning not in self._may:
+        if meaning not in self.may:
             return True
         if meaning not in self._allowing:
-            sure = (phrase for phrase, own in self._says.items() if meaning in own)
-            self._allowing[meaning] = any_of([*sure, *self._may[meaning]])
+            sure = (phrase for phrase, own in self.says.items() if meaning in own)
+            self._allowing[meaning] = any_of([*sure, *self.may[meaning]])
         return bool(self._allowing[meaning].search(text))
 
     def hints_at(self, meaning: Meaning, text: str) -> int:
         """How many of its words may account for it, and need not."""
-        return len(_compiled(*self._may.get(meaning, ())).findall(text))
+        return len(_compiled(*self.may.get(meaning, ())).findall(text))
 
     def doers(self, meaning: Meaning, text: str) -> int:
         """How many times that person is the subject of a clause."""
@@ -126,26 +141,23 @@ class Cues:
 
     @cached_property
     def _pointing(self) -> re.Pattern[str]:
-        return re.compile(rf"{any_of(self._pointers).pattern}(?: (\w+))?")
+        return re.compile(rf"{any_of(self.pointers).pattern}(?: (\w+))?")
 
     def points(self, text: str) -> bool:
         """Whether it may have a word such as "this"."""
-        return not self._pointers or bool(self._pointing.search(text))
+        return not self.pointers or bool(self._pointing.search(text))
 
     def points_at_nouns(self, text: str) -> int:
         """How many such words stand before their nouns."""
         following = self._pointing.findall(text)
-        others = (self.subjects, self.auxiliaries, self.leads, self.after_verbs)
+        words = self.commands
+        others = (words.subjects, words.auxiliaries, words.leads, words.after_verbs)
         return sum(bool(word) and not any(word in some for some in others) for word in following)
 
     @cached_property
     def _object(self) -> re.Pattern[str]:
-        return any_of(self._objects)
+        return any_of(self.objects)
 
     def may_hide_an_object(self, text: str) -> bool:
         """Whether a verb's object may be a pronoun, for which a translation has no word."""
         return bool(self._object.search(text))
-
-
-def _phrases(text: str) -> list[str]:
-    return [one.strip() for one in re.split(r",\s|\n", text) if one.strip()]

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from fstgate.language.schema import Invalid
+
 DATE_ORDERS = ("dmy", "mdy", "ymd")
 # Symbols that every language writes alike. Left out are those that are often no unit: s, h, in.
 _SYMBOLS = (
@@ -40,6 +42,19 @@ class Numbers:
     """Words that join tens to ones."""
     units: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """By a unit's symbol, the words for it."""
+
+    def __post_init__(self) -> None:
+        if self.decimal not in ("", ".", ",") or (self.grouping and not self.decimal):
+            raise Invalid('must be "." or ","', "decimal")
+        if self.decimal in self.grouping:
+            raise Invalid("must not hold the decimal mark", "grouping")
+        if not set(self.dates) <= set(DATE_ORDERS):
+            raise Invalid(f"may hold only {', '.join(DATE_ORDERS)}", "dates")
+        for key in self.words:
+            if not re.fullmatch("[0-9]+(?:/[0-9]+)?", key):
+                raise Invalid('is not a number in digits. Write 2 = ["two"]', "words", key)
+        if "" in self.units:
+            raise Invalid("must not have an empty symbol", "units")
 
     def value(self, numeral: str) -> str | None:
         """With no grouping and a decimal point. None if these conventions cannot read it."""

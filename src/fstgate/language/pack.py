@@ -1,18 +1,74 @@
-"""What a language pack says about its language."""
+"""What a language pack says about its language. These classes are the tables of `pack.toml`."""
 
+import math
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PureWindowsPath
+from typing import Annotated, Any, Literal, get_args
 
 from fstgate.errors import SetupError
 from fstgate.files.tables import read_table
+from fstgate.language.codes import is_code
 from fstgate.language.numerals import Numbers
-from fstgate.language.orthography import LONGEST_WORD, Letters, Orthography
+from fstgate.language.orthography import LONGEST_WORD, Letters, Orthography, nfc
+from fstgate.language.schema import TABLE_NAME, Invalid, Key
 from fstgate.language.scripts import Script
 
-Rule = tuple[str, str, float]
+_Role = Literal["analyzer", "generator", "dictionary", "glossary", "memory"]
+ROLES: tuple[str, ...] = get_args(_Role)
+_PLURALS = ("zero", "one", "two", "few", "many", "other")
+
+
+def _rule(row: Any) -> tuple[str, str, float]:
+    match row:
+        case [str(typed), str(meant), int(cost) | float(cost)] if (
+            0 < cost < math.inf and typed != meant
+        ):
+            return nfc(typed), nfc(meant), float(cost)
+    raise Invalid(f'holds {row}; a rule is ["typed", "meant", cost above 0]')
+
+
+def _replacements(pairs: Mapping[str, str]) -> Mapping[str, str]:
+    if "" in pairs:
+        raise Invalid("must not replace an empty text")
+    return pairs
+
+
+Rule = Annotated[tuple[str, str, float], _rule]
 """What was typed, what was meant, and the cost of the slip. Any other edit costs 1."""
+Replacements = Annotated[Mapping[str, str], _replacements]
+
+
+def _letters(pairs: Replacements) -> Letters:
+    return Letters(pairs)
+
+
+def _orthography(table: Orthography) -> Orthography:
+    for key in ("normalize", "equivalent", "lookalike"):
+        if "" in getattr(table, key):
+            raise Invalid("must not replace an empty text", key)
+    return table
+
+
+def _inside(file: str) -> Path:
+    # Windows' reading is the stricter one: it knows both kinds of slash, and drives.
+    parts = PureWindowsPath(file)
+    if parts.anchor or ".." in parts.parts or not parts.name or "\0" in file:
+        raise Invalid("must name a file inside the pack's folder. Copy the file there.")
+    return Path(file)
+
+
+def _code(code: str) -> str:
+    if not is_code(code):
+        raise Invalid("must be letters, digits and hyphens, like `eus` or `pt-BR`")
+    return code
+
+
+def _plurals(names: tuple[str, ...]) -> tuple[str, ...]:
+    if "other" not in names or not set(names) <= set(_PLURALS):
+        raise Invalid(f"must hold `other`, and only {', '.join(_PLURALS)}")
+    return names
 
 
 @dataclass(frozen=True)
@@ -28,12 +84,16 @@ class Notes:
 class Tagset:
     """How to read the analyzer's output."""
 
-    errors: tuple[str, ...] = ("+Err/",)
-    fragments: tuple[str, ...] = ()
-    misspellings: tuple[str, ...] = ()
+    errors: Annotated[tuple[str, ...], Key("error_tags")] = ("+Err/",)
+    fragments: Annotated[tuple[str, ...], Key("fragment_tags")] = ()
+    misspellings: Annotated[tuple[str, ...], Key("misspelling_tags")] = ()
     lemma: re.Pattern[str] = re.compile(r"^([^+<]+)")
     stubs: tuple[str, ...] = ()
     """What the grammar's makers wrote in the place of stems that they had yet to fill in."""
+
+    def __post_init__(self) -> None:
+        if self.lemma.groups != 1:
+            raise Invalid("must have one group, around the lemma", "lemma")
 
     def can_be_word(self, form: str) -> bool:
         return not any(stub in form for stub in self.stubs)
@@ -52,7 +112,7 @@ class Spelling:
     """Whether a word is left as it is when a word list of this language or the source has it."""
     doubtful: re.Pattern[str] | None = None
     """A repair that brings a match of this into a word is only suggested."""
-    certain: Mapping[str, str] = field(default_factory=dict)
+    certain: Replacements = field(default_factory=dict)
     """Letters that can only be a slip. No other is changed in a word that has accents."""
     prefixes: re.Pattern[str] | None = None
     """What a repair may cut off a word that has accents. None allows anything."""
@@ -74,7 +134,7 @@ class StemRules:
     """The tags of the forms that do so."""
     start_kinds: tuple[str, ...] = ()
     """Sets of first letters that take the same prefixes. All other letters are one more set."""
-    changes: Mapping[str, Letters] = field(default_factory=dict)
+    changes: Mapping[str, Annotated[Letters, _letters]] = field(default_factory=dict)
     """By tag, the letters that change all through the stem."""
     prefixes: tuple[str, ...] = ()
     """The commonest runs of tags before a lemma, for where a stem's forms must be listed."""
@@ -110,27 +170,32 @@ class Building:
     after: tuple[str, ...] = ()
     """What inflection may put before and after the new word."""
 
+    def __post_init__(self) -> None:
+        for old, new in self.ends.items():
+            if not new.strip():
+                raise Invalid("is missing", "ends", old)
+
 
 @dataclass(frozen=True)
 class Resource:
     """A file of language data, and the terms that travel with it."""
 
-    role: str
-    path: Path
+    role: Annotated[str, TABLE_NAME]
+    path: Annotated[Path, Key("file"), _inside]
     name: str = ""
     licence: str = ""
     credit: str = ""
     url: str = ""
     sha256: str = ""
     local_only: bool = False
-    version: str = ""
+    version: Annotated[str, Key(None)] = ""
 
 
 @dataclass(frozen=True)
 class Build:
     """An analyzer that a provider keeps up to date, so that no file name or hash can be pinned."""
 
-    provider: str
+    provider: Annotated[str, TABLE_NAME]
     repository: str = ""
     suite: str = ""
     package: str = ""
@@ -142,29 +207,44 @@ class Build:
     credit: str = ""
 
 
+def _resources(tables: Mapping[_Role, Resource]) -> Mapping[str, Resource]:
+    return {
+        role: replace(one, name=one.name or one.path.as_posix(), sha256=one.sha256.lower())
+        for role, one in tables.items()
+    }
+
+
+def _buildings(tables: Mapping[str, Building]) -> tuple[Building, ...]:
+    return tuple(tables.values())
+
+
+def _builds(tables: Mapping[str, Build]) -> tuple[Build, ...]:
+    return tuple(tables.values())
+
+
 @dataclass(frozen=True)
 class Pack:
     folder: Path
-    code: str
+    code: Annotated[str, _code]
     name: str
     aliases: tuple[str, ...] = ()
     source: str = "en"
-    plurals: tuple[str, ...] = ("one", "other")
+    plurals: Annotated[tuple[str, ...], _plurals] = ("one", "other")
     """CLDR's categories. Those that gettext counts come first, in the order of its indices."""
     plural_forms: str = "nplurals=2; plural=(n != 1);"
     """The value of gettext's Plural-Forms header. Empty if the pack does not say."""
-    notes: Notes = Notes()
-    tagset: Tagset = Tagset()
-    orthography: Orthography = field(default_factory=Orthography)
+    notes: Annotated[Notes, Key("prompt")] = field(default_factory=Notes)
+    tagset: Annotated[Tagset, Key("analyzer")] = field(default_factory=Tagset)
+    orthography: Annotated[Orthography, _orthography] = field(default_factory=Orthography)
     spelling: Spelling = Spelling()
     stems: StemRules = field(default_factory=StemRules)
-    building: tuple[Building, ...] = ()
+    building: Annotated[tuple[Building, ...], Key("word_building"), _buildings] = ()
     numbers: Numbers = field(default_factory=Numbers)
     scripts: tuple[Script, ...] = ()
     own_names: tuple[str, ...] = ()
     """What its speakers call it."""
-    resources: Mapping[str, Resource] = field(default_factory=dict)
-    builds: tuple[Build, ...] = ()
+    resources: Annotated[Mapping[str, Resource], _resources] = field(default_factory=dict)
+    builds: Annotated[tuple[Build, ...], _builds] = ()
     untried: bool = False
     """True until someone has run the pack with its real analyzer."""
 

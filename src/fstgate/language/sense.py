@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from fstgate.files.text import read_toml
-from fstgate.language.meanings import Meaning, meanings_in
-from fstgate.language.pack_file import FORMAT, _pattern, _Table
+from fstgate.language.meanings import Meaning
+from fstgate.language.schema import TABLE_NAME, Invalid, Key, read_optional
 
 Pattern = re.Pattern[str]
 _NEVER = re.compile("(?!)")
@@ -30,16 +29,42 @@ class Rewrite(NamedTuple):
         ]
 
 
-class Signs(NamedTuple):
+def _rewrites(table: Mapping[Pattern, tuple[str, ...]]) -> tuple[Rewrite, ...]:
+    for old, replacements in table.items():
+        try:
+            for new in replacements:
+                old.sub(new, "")
+        except (re.error, IndexError) as error:
+            raise Invalid(f"has a bad replacement: {error}", old.pattern) from None
+    return tuple(map(Rewrite._make, table.items()))
+
+
+def _never_if_empty(pattern: Pattern) -> Pattern:
+    return pattern if pattern.pattern else _NEVER
+
+
+_Readings = Annotated[Pattern, _never_if_empty]
+
+
+def _pairs(table: Mapping[Pattern, _Readings]) -> tuple[tuple[Pattern, Pattern], ...]:
+    return tuple(table.items())
+
+
+def _by_word(table: Mapping[str, tuple[str, ...]]) -> Mapping[str, str]:
+    return {word: label for label, words in table.items() for word in words}
+
+
+@dataclass(frozen=True)
+class Signs:
     """How the language shows one meaning."""
 
-    tags: Mapping[str, Pattern]
+    tags: Mapping[str, _Readings] = field(default_factory=dict)
     """By the plain word for what they say."""
-    words: Mapping[str, str]
+    words: Annotated[Mapping[str, str], _by_word] = field(default_factory=dict)
     """Each with the plain word for what it says."""
-    may: Pattern
+    may: Pattern = _NEVER
     """Readings that can carry it, and need not."""
-    loose: Pattern
+    loose: Pattern = _NEVER
     """Tags with which it is often said and not meant, as "my mother" is for "mother"."""
 
 
@@ -50,115 +75,46 @@ class Agreement:
     word: Pattern
     noun: Pattern
     features: tuple[str, ...]
-    as_object: bool
+    name: Annotated[str, TABLE_NAME] = ""
+    as_object: bool = False
     """Whether the word is a verb, and not one that stands beside its noun."""
-    unless: tuple[tuple[Pattern, Pattern], ...]
+    unless: Annotated[tuple[tuple[Pattern, Pattern], ...], _pairs] = ()
     """Readings of the two under which they need not agree."""
-    particle: Pattern
+    particle: Pattern = _NEVER
     """The word's readings as a particle, which never opens a clause or follows a verb."""
-    alone: tuple[tuple[Pattern, Pattern], ...]
+    alone: Annotated[tuple[tuple[Pattern, Pattern], ...], _pairs] = ()
     """A reading of the word, and one of a verb that can take it without a noun."""
-    after_too: bool
-    rewrites: tuple[Rewrite, ...]
+    after_too: bool = False
+    rewrites: Annotated[tuple[Rewrite, ...], _rewrites] = ()
+
+
+def _agreements(tables: Mapping[str, Agreement]) -> tuple[Agreement, ...]:
+    return tuple(tables.values())
 
 
 @dataclass(frozen=True)
 class Sense:
-    tagged: Pattern
+    tagged: Pattern = re.compile("[+<]")
     """A reading without this, as from a word list, tells nothing."""
-    verb: Pattern
-    statement: Pattern
-    of_others: Pattern
+    verb: Pattern = _NEVER
+    statement: Pattern = _NEVER
+    of_others: Pattern = _NEVER
     """A verb that speaks of neither the speaker nor the hearer, and could."""
-    asides: frozenset[str]
-    idioms: tuple[str, ...]
-    readings: Mapping[str, tuple[str, ...]]
+    asides: frozenset[str] = frozenset()
+    idioms: tuple[str, ...] = ()
+    readings: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """Those that analyzers lack."""
-    signs: Mapping[Meaning, Signs]
-    persons: tuple[Rewrite, ...]
-    features: Mapping[str, Mapping[str, Pattern]]
-    agreements: tuple[Agreement, ...]
+    signs: Annotated[Mapping[Meaning, Signs], Key("meanings")] = field(default_factory=dict)
+    persons: Annotated[tuple[Rewrite, ...], _rewrites] = ()
+    features: Mapping[str, Mapping[str, _Readings]] = field(default_factory=dict)
+    agreements: Annotated[tuple[Agreement, ...], Key("agreement"), _agreements] = ()
+
+    def __post_init__(self) -> None:
+        for rule in self.agreements:
+            if not self.features.keys() >= set(rule.features):
+                problem = "must list names from the table `features`"
+                raise Invalid(problem, "agreement", rule.name, "features")
 
 
 def read_sense(folder: Path) -> Sense | None:
-    path = folder / "sense.toml"
-    if not path.exists():
-        return None
-    top = _Table(read_toml(path), path)
-    if top.number("format", FORMAT) > FORMAT:
-        raise top.error("format", "is newer than this fstgate reads. Upgrade fstgate.")
-    readings, meanings = top.table("readings"), top.table("meanings")
-    kinds, rules = top.table("features"), top.table("agreement")
-    features = {name: _patterns(kinds.table(name)) for name in kinds.names()}
-    sense = Sense(
-        tagged=_pattern(top, "tagged") or re.compile("[+<]"),
-        verb=_optional(top, "verb"),
-        statement=_optional(top, "statement"),
-        of_others=_optional(top, "of_others"),
-        asides=frozenset(top.texts("asides")),
-        idioms=top.texts("idioms"),
-        readings={word: readings.texts(word) for word in readings.names()},
-        signs={one: _signs(meanings.table(one)) for one in meanings_in(meanings)},
-        persons=_rewrites(top.table("persons")),
-        features=features,
-        agreements=tuple(_agreement(rules.table(name), features) for name in rules.names()),
-    )
-    top.refuse_unread()
-    return sense
-
-
-def _optional(table: _Table, key: str) -> Pattern:
-    return _pattern(table, key) or _NEVER
-
-
-def _patterns(table: _Table) -> dict[str, Pattern]:
-    return {name: _optional(table, name) for name in table.names()}
-
-
-def _signs(table: _Table) -> Signs:
-    words = table.table("words")
-    return Signs(
-        tags=_patterns(table.table("tags")),
-        words={word: label for label in words.names() for word in words.texts(label)},
-        may=_optional(table, "may"),
-        loose=_optional(table, "loose"),
-    )
-
-
-def _key(table: _Table, key: str) -> Pattern:
-    try:
-        return re.compile(key)
-    except re.error as error:
-        raise table.error(key, f"is not a regular expression: {error}") from None
-
-
-def _rewrites(table: _Table) -> tuple[Rewrite, ...]:
-    rewrites = tuple(Rewrite(_key(table, key), table.texts(key)) for key in table.names())
-    for old, replacements in rewrites:
-        try:
-            for new in replacements:
-                old.sub(new, "")
-        except (re.error, IndexError) as error:
-            raise table.error(old.pattern, f"has a bad replacement: {error}") from None
-    return rewrites
-
-
-def _pairs(table: _Table) -> tuple[tuple[Pattern, Pattern], ...]:
-    return tuple((_key(table, key), _optional(table, key)) for key in table.names())
-
-
-def _agreement(table: _Table, features: Mapping[str, object]) -> Agreement:
-    named = table.texts("features")
-    if not named or not features.keys() >= set(named):
-        raise table.error("features", "must list names from the table `features`")
-    return Agreement(
-        word=_key(table, table.text("word", required=True)),
-        noun=_key(table, table.text("noun", required=True)),
-        features=named,
-        as_object=table.flag("as_object"),
-        unless=_pairs(table.table("unless")),
-        particle=_optional(table, "particle"),
-        alone=_pairs(table.table("alone")),
-        after_too=table.flag("after_too"),
-        rewrites=_rewrites(table.table("rewrites")),
-    )
+    return read_optional(Sense, folder / "sense.toml")

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cache, cached_property
-from typing import Any
+from typing import Annotated
 
-from fstgate.files.text import read_toml
 from fstgate.language.codes import SOURCES, codes_of, name_of
 from fstgate.language.meanings import Cues
+from fstgate.language.numerals import Numbers
 from fstgate.language.orthography import nfc
-from fstgate.language.pack_file import read_numbers
+from fstgate.language.schema import Key, Words, read_optional
 from fstgate.language.tokens import Tokenizer, is_word
 
 _CLITIC = re.compile(r"['’]\w{1,2}$")
@@ -26,35 +27,43 @@ def word_list(code: str) -> Mapping[str, str]:
         return {}
 
 
-class SourceLanguage:
+def _by_word(table: Mapping[str, Words]) -> Mapping[str, str]:
+    return {word: ending for ending, words in table.items() for word in words}
+
+
+@dataclass(eq=False)
+class _SourceFile:
+    """The keys of a file in `data/sources`, which `en.toml` explains."""
+
+    full_list: bool = False
+    capitalises_nouns: bool = False
+    names: Words = frozenset()
+    not_names: Words = frozenset()
+    also_words: Words = frozenset()
+    outside_names: Words = frozenset()
+    whole_names: frozenset[str] = frozenset()
+    titles: Words = frozenset()
+    name_openers: Words = frozenset()
+    name_closers: Words = frozenset()
+    name_links: Words = frozenset()
+    name_joins: Words = frozenset()
+    name_short_forms: Words = frozenset()
+    community_kinds: tuple[str, ...] = ()
+    prefixes: Words = frozenset()
+    elisions: str = ""
+    endings: tuple[str, ...] = ()
+    irregular: Annotated[Mapping[str, str], _by_word] = field(default_factory=dict)
+    same_word: Mapping[str, str] = field(default_factory=dict)
+    numbers: Numbers = field(default_factory=Numbers)
+    cues: Annotated[Cues, Key("sense")] = field(default_factory=Cues)
+
+
+class SourceLanguage(_SourceFile):
     def __init__(self, code: str) -> None:
-        self.code = codes_of(code)[0]
-        self.name = name_of(code)
-        path = SOURCES / f"{self.code}.toml"
-        facts: Mapping[str, Any] = read_toml(path) if len(self.code) < 4 and path.exists() else {}
-
-        def listed(key: str) -> frozenset[str]:
-            return frozenset(facts.get(key, "").split())
-
-        self.names, self.titles = listed("names"), listed("titles")
-        self._not_names, self.also_words = listed("not_names"), listed("also_words")
-        self.name_openers, self.name_closers = listed("name_openers"), listed("name_closers")
-        self.name_links, self.prefixes = listed("name_links"), listed("prefixes")
-        self.name_joins, self.name_short_forms = listed("name_joins"), listed("name_short_forms")
-        self.community_kinds: list[str] = facts.get("community_kinds", [])
-        self.outside_names = listed("outside_names")
-        self.whole_names = frozenset(facts.get("whole_names", ()))
-        self.same_word: Mapping[str, str] = facts.get("same_word", {})
-        self.full_list: bool = facts.get("full_list", False)
-        self.capitalises_nouns: bool = facts.get("capitalises_nouns", False)
-        self.numbers = read_numbers(facts.get("numbers", {}), path)
-        self.cues = Cues(facts.get("sense", {}), path)
-        self._elisions: list[str] = facts.get("elisions", "").split()
-        self._endings: list[str] = facts.get("endings", [])
-        irregular = facts.get("irregular", {})
-        self._irregular: dict[str, str] = {
-            word: end for end, words in irregular.items() for word in words.split()
-        }
+        self.code, self.name = codes_of(code)[0], name_of(code)
+        is_iso = len(self.code) <= 3  # `languages.toml` is in that folder too
+        file = read_optional(_SourceFile, SOURCES / f"{self.code}.toml") if is_iso else None
+        super().__init__(**vars(file or _SourceFile()))
 
     def is_called(self, code: str) -> bool:
         """True for any code of this language, with any region: en, eng, en-US, en_GB."""
@@ -62,7 +71,7 @@ class SourceLanguage:
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
-        return Tokenizer(elisions=self._elisions)
+        return Tokenizer(elisions=self.elisions.split())
 
     @cached_property
     def _lemmas(self) -> Mapping[str, str]:
@@ -80,7 +89,7 @@ class SourceLanguage:
         """Whether it is a word to translate for all its capital: Monday, Canadians."""
         lower = word.lower()
         singular = self._lemmas.get(lower.capitalize(), lower).lower()
-        return lower in self._not_names or (self.full_list and singular in self._not_names)
+        return lower in self.not_names or (self.full_list and singular in self.not_names)
 
     def always_capitalised(self, word: str) -> bool:
         return self._lemmas.get(word.lower(), "").istitle()
@@ -94,11 +103,11 @@ class SourceLanguage:
 
     def inflection(self, word: str) -> str:
         """A label that is equal for words inflected alike: dogs and children, saw and walked."""
-        if word in self._irregular:
-            return self._irregular[word]
+        if word in self.irregular:
+            return self.irregular[word]
         if word == self.lemma(word):
             return "base"
-        return next((end for end in self._endings if word.endswith(end)), "other")
+        return next((end for end in self.endings if word.endswith(end)), "other")
 
     def words(self, text: str) -> list[str]:
         """The text's words in lower case, without placeholders and numbers."""

@@ -12,7 +12,8 @@ from fstgate.files.text import read_bytes, read_text, sha256, unify_line_ends
 from fstgate.files.write import write_atomic
 from fstgate.language.orthography import nfc, without_marks
 from fstgate.language.pack import Build, Pack, Resource, Rule
-from fstgate.language.pack_file import FORMAT, read_pack
+from fstgate.language.pack_file import read_pack
+from fstgate.language.schema import FORMAT
 from fstgate.language.validators import open_generator, open_validator
 from fstgate.packs.catalog import BUILT_IN, all_packs, blank_pack, install_folder
 from fstgate.packs.download import LARGEST_DOWNLOAD

@@ -3,8 +3,7 @@
 from typing import Any
 
 from fstgate.files.text import sha256
-from fstgate.language.pack import Pack, Resource
-from fstgate.language.pack_file import ROLES
+from fstgate.language.pack import ROLES, Pack, Resource
 from fstgate.language.plurals import plurals_of
 from fstgate.packs.catalog import added_analyzer, install_folder, installed, starter
 from fstgate.packs.record import ADDED

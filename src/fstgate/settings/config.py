@@ -9,13 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from fstgate.errors import SetupError
-from fstgate.files.text import read_toml
+from fstgate.language.schema import FORMAT, reading
 from fstgate.language.validators.command import data_file
 from fstgate.settings.table import Settings
 from fstgate.settings.values import FileSetting, files
 
 FILE_NAME = "fstgate.toml"
-FORMAT = 1
 STARTER, NONE = Path("starter"), Path("none")
 _FIELDS = {setting.name: setting for setting in fields(Settings)}
 
@@ -70,17 +69,15 @@ def _from_environment() -> Iterator[tuple[str, Any]]:
 
 
 def _from_file(path: Path) -> Iterator[tuple[str, Any]]:
-    values = read_toml(path)
-    if values.pop("format", FORMAT) != FORMAT:
-        raise SetupError(f"{path} is in a format that this fstgate does not read. Upgrade fstgate.")
-    for key, value in values.items():
-        name = key.replace("-", "_")
-        parsed = _parse(name, value, f"{path}: `{key}`")
-        if name == "lang" and (path.parent / parsed / "pack.toml").exists():
-            parsed = str((path.parent / parsed).absolute())
-        if name == "fst_analyzer":
-            parsed = _no_program(parsed, path)
-        yield name, _each_file(parsed, lambda one: _beside(one, path))
+    with reading(path) as values:
+        for key, value in values.items():
+            name = key.replace("-", "_")
+            parsed = _parse(name, value, f"{path}: `{key}`")
+            if name == "lang" and (path.parent / parsed / "pack.toml").exists():
+                parsed = str((path.parent / parsed).absolute())
+            if name == "fst_analyzer":
+                parsed = _no_program(parsed, path)
+            yield name, _each_file(parsed, lambda one: _beside(one, path))
 
 
 def _no_program(value: str, config: Path) -> str:

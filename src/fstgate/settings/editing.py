@@ -8,7 +8,7 @@ import tomlkit
 from tomlkit.items import AoT
 
 from fstgate.files.text import read_text, read_toml
-from fstgate.settings.config import FORMAT
+from fstgate.language.schema import FORMAT
 
 
 def stored(config: Path) -> dict[str, Any]:
