@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields, replace
 from itertools import repeat
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, Unpack, overload
+from typing import TYPE_CHECKING, Any, Self, overload
 
 from fstgate.checks import Text
 from fstgate.errors import FstgateError, InputError
@@ -19,7 +19,7 @@ from fstgate.project.project import Project
 from fstgate.project.workspace import Workspace
 from fstgate.results.given import check_given
 from fstgate.settings.config import config_path, load_settings
-from fstgate.settings.table import Options, Settings
+from fstgate.settings.table import Settings
 
 if TYPE_CHECKING:
     from fstgate.gloss import BackTranslation, Gloss
@@ -45,7 +45,10 @@ class BackIncomplete(FstgateError):
 
 
 class Translator:
-    """Translates and checks text. Options override `FSTGATE_*` variables and `fstgate.toml`."""
+    """Translates and checks text.
+
+    `options` are the fields of `Settings`. They override `FSTGATE_*` variables and `fstgate.toml`.
+    """
 
     def __init__(
         self,
@@ -53,7 +56,7 @@ class Translator:
         config: str | os.PathLike[str] | None = None,
         blind: bool = False,
         read_only: bool = False,
-        **options: Unpack[Options],
+        **options: Any,
     ) -> None:
         """`blind` is for scoring: no text is helped by a translation of itself, or by reviews.
 

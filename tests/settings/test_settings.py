@@ -6,7 +6,7 @@ import pytest
 
 from fstgate import SetupError, Translator
 from fstgate.settings.config import load_settings, template
-from fstgate.settings.table import Options, Settings
+from fstgate.settings.table import Settings
 
 
 def test_flags_then_variables_then_the_file(monkeypatch):
@@ -51,8 +51,12 @@ def test_every_example_in_the_template_is_valid():
     assert load_settings({}).prices == (1.25, 10.0)
 
 
-def test_the_typed_options_are_the_settings():
-    assert set(Options.__annotations__) == {setting.name for setting in fields(Settings)}
+def test_every_setting_is_a_keyword_and_nothing_else_is():
+    unset = dict.fromkeys(setting.name for setting in fields(Settings))
+    assert Translator(**unset | {"retries": 2}).project.settings == Settings(retries=2)
+    for value in ("m", None):
+        with pytest.raises(SetupError, match="Did you mean model"):
+            Translator(modle=value)
 
 
 @pytest.mark.parametrize("named_again", [None, "./words.tsv"])

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, Literal, Unpack, get_args
+from typing import Any, Literal, get_args
 
 from fstgate.checks import Checker, Text
 from fstgate.errors import InputError, SetupError
@@ -28,7 +28,7 @@ from fstgate.project.resources import identified
 from fstgate.retrieval.glossary import Glossary
 from fstgate.retrieval.sides import Sides
 from fstgate.settings.config import load_settings
-from fstgate.settings.table import Options, Settings
+from fstgate.settings.table import Settings
 from fstgate.settings.values import FileSetting
 from fstgate.translator import Translator, in_order
 from fstgate.version import __version__
@@ -40,7 +40,7 @@ Progress = Callable[[Placed, int], Placed]
 
 _BLIND_RETRIES = 3
 # A baseline's drafts owe nothing to the analyzer or the generator.
-_NO_GATE: Options = {"retries": 0, "tags": False, "constrain": False}
+_NO_GATE = {"retries": 0, "tags": False, "constrain": False}
 # Consent and budgets are given for one run, and must not travel into a plugin.
 _NOT_OF_THE_METHOD = ("allow_remote", "max_cost", "reviews", "cache")
 
@@ -61,13 +61,13 @@ def evaluate(
     name: str | None = None,
     progress: Progress = lambda results, total: results,
     config: StrPath | None = None,
-    **options: Unpack[Options],
+    **options: Any,
 ) -> Evaluation:
     """Translates and scores, or scores `hypotheses`. All input is read before anything is sent."""
     if baseline and (hypotheses or baseline not in get_args(Baseline)):
         raise SetupError(f"Give hypotheses, or one baseline of: {', '.join(get_args(Baseline))}.")
     started, settings = time.perf_counter(), load_settings(options, config)
-    own: Options = options | _NO_GATE if baseline else options
+    own = options | _NO_GATE if baseline else options
     with Translator(config=config, blind=True, **own) as translator:
         project = translator.project
         sides = Sides(project.gate.morphology, project.source)

@@ -1,21 +1,18 @@
 """The pipeline, run inside the harness's own process."""
 
 import os
-from typing import Any, Unpack
+from typing import Any
 
 from fstgate.errors import SetupError
 from fstgate.harness.protocol import TOKEN_COUNTS, Adapter, Answer, Batch, Job
 from fstgate.pipeline.result import Result
-from fstgate.settings.table import Options
 from fstgate.translator import Incomplete, Translator
 
 
 class LocalMethod(Adapter):
     """Takes the options of `Translator`. The harness's `-m` and `--base-url` override them."""
 
-    def __init__(
-        self, *, config: str | os.PathLike[str] | None = None, **options: Unpack[Options]
-    ) -> None:
+    def __init__(self, *, config: str | os.PathLike[str] | None = None, **options: Any) -> None:
         super().__init__()
         self._config, self._options = config, options
         self._translators: dict[tuple[bool, str | None, str | None], Translator] = {}

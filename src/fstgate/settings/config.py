@@ -33,7 +33,7 @@ def load_settings(
     flags = {
         name: _parse(name, value, f"--{name.replace('_', '-')}")
         for name, value in given.items()
-        if value is not None
+        if value is not None or name not in _FIELDS
     }
     values: dict[str, Any] = {}
     for layer in (stored, dict(_from_environment()), flags):

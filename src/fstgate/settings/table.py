@@ -1,10 +1,9 @@
 """Every setting, once. The flags, the variables and `fstgate.toml` are all read from this table."""
 
-import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, TypedDict
+from typing import Any
 
 from fstgate.settings.values import (
     FileSetting,
@@ -130,50 +129,3 @@ class Settings:
     allow_remote: bool = _model(False, flag,
         about="Let resources marked local_only reach a model on another machine")
     # fmt: on
-
-
-FileOption = str | os.PathLike[str] | Mapping[str, Any]
-
-
-class Options(TypedDict, total=False):
-    """The settings as keyword arguments. None leaves one to the variables and the file."""
-
-    lang: str | os.PathLike[str] | None
-    source_lang: str | None
-    analyzer: FileOption | Sequence[FileOption] | None
-    generator: FileOption | None
-    fst_analyzer: str | None
-    glossary: FileOption | Sequence[FileOption] | None
-    dictionary: FileOption | Sequence[FileOption] | None
-    memory: FileOption | Sequence[FileOption] | None
-    reviews: FileOption | None
-    script: str | None
-    gaps: bool | None
-    model: str | None
-    base_url: str | None
-    retry_model: str | None
-    retry_base_url: str | None
-    fallback_model: str | None
-    fallback_base_url: str | None
-    one_string: bool | None
-    constrain: bool | None
-    examples: int | None
-    example_tokens: int | None
-    online_dictionary: str | None
-    tags: bool | None
-    register: str | None
-    orthography: str | None
-    grammar: str | None
-    retries: int | None
-    temperature: float | None
-    reasoning_effort: str | None
-    batch_size: int | None
-    concurrency: int | None
-    timeout: float | None
-    max_cost: float | None
-    prices: tuple[float, float] | None
-    retry_prices: tuple[float, float] | None
-    fallback_prices: tuple[float, float] | None
-    cache: bool | None
-    zdr: bool | None
-    allow_remote: bool | None
