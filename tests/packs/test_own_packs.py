@@ -167,7 +167,8 @@ def test_the_guide_can_be_followed_for_basque(run, home):
 def test_any_value_under_any_key_is_read_or_refused_by_name(tmp_path, value):
     keys = "aliases plurals plural_forms prompt analyzer.lemma orthography.normalize"
     keys += " spelling.repair spelling.margin spelling.shape stems.changes.x word_building.x.ends"
-    keys += " scripts.x.letters resources.analyzer.file resources.memory builds.x.analyzer numbers.words"
+    keys += " scripts.x.letters resources.analyzer.file resources.memory builds.x.analyzer"
+    keys += " numbers.words"
     refused = 0
     for key in keys.split():
         (tmp_path / "pack.toml").write_text(f'code = "x"\nname = "X"\n{key} = {value}')
