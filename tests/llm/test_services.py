@@ -15,7 +15,7 @@ from fstgate.llm.outcomes import read_outcome
 from fstgate.llm.transport import proxy_for
 from fstgate.translator import Incomplete, Translator
 from tests import needs
-from tests.llm.asking import ask, request
+from tests.llm.asking import ask, request, until
 from tests.standin import (
     FAULTS,
     VLLM,
@@ -153,3 +153,10 @@ def test_a_key_is_never_shown_to_a_proxy(environment):
             proxy_for(Endpoint(url, key))
     for host in ("localhost", "LOCALHOST.", "0.0.0.0", "[::1]", "[::ffff:127.0.0.1]"):
         assert proxy_for(Endpoint(f"http://{host}:8000/v1", "k")) is None
+
+
+@pytest.mark.parametrize("name", ["drip", "drip_headers", "flood"])
+def test_a_reply_that_is_given_up_on_is_hung_up_on(connect, name):
+    server, model = connect(first(1, FAULTS[name]), timeout=0.5)
+    assert ask(model) == "DOG"
+    until(lambda: server.connections[0].fileno() == -1)

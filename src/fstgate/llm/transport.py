@@ -13,7 +13,7 @@ from collections.abc import Callable
 from concurrent.futures import wait
 from contextlib import aclosing
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from urllib.request import getproxies, proxy_bypass
 
 import httpx
@@ -46,10 +46,11 @@ class Transport:
             "User-Agent": f"fstgate/{__version__}",
         } | ({"Authorization": endpoint.authorization} if endpoint.authorization else {})
         self._loop, self._proxy = _event_loop(), proxy_for(endpoint)
+        tls = certificates(endpoint.scheme)
+        self._new = partial(httpx.AsyncHTTPTransport, tls, proxy=self._proxy)
         try:
-            self._pool = httpx.AsyncHTTPTransport(
-                certificates(endpoint.scheme), proxy=self._proxy, limits=httpx.Limits()
-            )
+            # One connection each, as a shared pool looks over all of its own for every request.
+            self._idle = [self._new()]
         except (ValueError, ImportError, httpx.InvalidURL):
             raise RunStopped(
                 "The proxy in HTTPS_PROXY, HTTP_PROXY or ALL_PROXY cannot be used. "
@@ -74,14 +75,17 @@ class Transport:
         return self.send(url, None, seconds, None)
 
     def close(self) -> None:
-        asyncio.run_coroutine_threadsafe(self._pool.aclose(), self._loop).result()
+        """Exchanges under way are their callers' to cancel."""
+        for line in list(self._idle):
+            asyncio.run_coroutine_threadsafe(line.aclose(), self._loop).result()
 
     async def _exchange(self, url: str, body: bytes | None, seconds: float) -> Response | Outcome:
         data, limits = bytearray(), {"timeout": {"connect": min(CONNECT_SECONDS, seconds / 2)}}
+        line = self._idle.pop() if self._idle else self._new()
         try:
             verb = "POST" if body else "GET"
             sent = httpx.Request(verb, url, headers=self._headers, content=body, extensions=limits)
-            async with aclosing(await self._pool.handle_async_request(sent)) as response:
+            async with aclosing(await line.handle_async_request(sent)) as response:
                 async for chunk in response.aiter_bytes():
                     data += chunk
                     if len(data) > MAX_REPLY_BYTES:
@@ -94,6 +98,8 @@ class Transport:
             return Outcome(Kind.BAD_PROXY if self._proxy else Kind.UNREACHABLE, str(error))
         except (httpx.HTTPError, OSError) as error:
             return Outcome(Kind.FAILED, str(error), MAYBE_BILLED)
+        finally:
+            self._idle.append(line)
         return Response(response.status_code, response.headers.get("Retry-After"), bytes(data))
 
 

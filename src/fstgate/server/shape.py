@@ -17,7 +17,8 @@ from fstgate.errors import InputError
 from fstgate.messages import icu
 
 _MOST_CASES = 4096
-_MOST_STEPS = 300_000
+_MOST_STEPS = 3_000_000
+_MOST_MARKS = 8
 # An argument stands between two NULs, and so does the count (#) of a plural.
 _TOKEN = re.compile(r"<[^<>]*>|\0[^\0]*\0|[^\s<\0.,:;!?᙮]+|.", re.DOTALL)
 _TAG = re.compile(r"<(/?)([\w:.-]+)[^<>]*?(/?)>")
@@ -146,7 +147,7 @@ def _cuts(texts: Sequence[_Tokens], *, widest: bool) -> list[tuple[int, int]]:
     """How many tokens may be taken off the start and the end of every branch, best first."""
 
     def places(tokens: _Tokens, most: int) -> set[int]:
-        marks = [at for at in range(most) if tokens[at].startswith(("<", "\0#"))]
+        marks = [at for at in range(most) if tokens[at].startswith(("<", "\0#"))][-_MOST_MARKS:]
         return {0, most, *marks, *(at + 1 for at in marks)}
 
     cuts = []
@@ -173,9 +174,6 @@ class _Fitter:
     def _row(
         self, siblings: list[_Choice], rows: _Rows, plural: _Variable | None, widest: bool
     ) -> _Level | None:
-        self._steps += len(rows)
-        if self._steps > _MOST_STEPS:
-            raise NoShape("the message has too many choices to rearrange")
         if not siblings:
             same = len({tokens for _, tokens in rows}) == 1
             return ["".join(rows[0][1])] if same and _may_hold(rows[0][1], plural) else None
@@ -185,6 +183,9 @@ class _Fitter:
                 continue
             others = siblings[:place] + siblings[place + 1 :]
             for before, inside, after in _partings(choice, others, rows, widest):
+                self._steps += len(rows) * (len(rows[0][1]) + 20)
+                if self._steps > _MOST_STEPS:
+                    raise NoShape("the message has too many choices to rearrange")
                 if (
                     _may_hold(before, plural)
                     and (fitted := self._choice(choice, inside, plural))
