@@ -5,7 +5,7 @@ import pytest
 
 from fstgate import InputError, Translator
 from fstgate.evaluation import corpus as corpora
-from fstgate.evaluation.corpus import Pair, read_hypotheses
+from fstgate.evaluation.corpus import CorpusEntry, read_hypotheses
 from fstgate.retrieval.sides import Sides
 from tests.evaluation.samples import write
 
@@ -35,13 +35,16 @@ ROWS = [
 def test_every_format_gives_the_same_entries(name, text):
     corpus = read_corpus(write(name, text))
     assert corpus.id == "a"
-    assert corpus.pairs == [Pair(7, "Hello, you", "tânisi", 1), Pair("007", "dog", "atim")]
+    assert corpus.pairs == [
+        CorpusEntry(7, "Hello, you", "tânisi", 1),
+        CorpusEntry("007", "dog", "atim"),
+    ]
 
 
 def test_parallel_files_are_numbered_by_line_and_hashed_together():
     sources = write("a.en", "one\u2028line\r\ndog\r\n\r\n")
     corpus = read_corpus(sources, write("a.crk", "pêyak\natim"))
-    assert corpus.pairs == [Pair(1, "one\u2028line", "pêyak"), Pair(2, "dog", "atim")]
+    assert corpus.pairs == [CorpusEntry(1, "one\u2028line", "pêyak"), CorpusEntry(2, "dog", "atim")]
     assert corpus.sha256 != read_corpus(sources, write("a.crk", "nîso\natim")).sha256
 
 
@@ -134,4 +137,4 @@ def test_a_private_unit_keeps_the_corpus_here():
 def test_json_is_scored_to_the_letter():
     row = {"src": "Hello ", "expected": "ta\u0302nisi", "domain": "talk"}
     corpus = read_corpus(write("a.jsonl", json.dumps(row)))
-    assert corpus.pairs == [Pair(1, "Hello ", "ta\u0302nisi", None, "talk")]
+    assert corpus.pairs == [CorpusEntry(1, "Hello ", "ta\u0302nisi", None, "talk")]

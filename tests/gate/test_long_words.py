@@ -6,7 +6,7 @@ import unicodedata
 import pytest
 
 from fstgate.language.orthography import LONGEST_WORD, nfc, without_marks
-from fstgate.pipeline.markup import Markup
+from fstgate.pipeline.tag_speller import TagSpeller
 
 SIZE = 600_000
 TOKENS = {
@@ -41,7 +41,7 @@ def test_the_longest_word_is_still_looked_up(cree):
 
 def test_overlong_markup_is_text(cree):
     answer = "a-" * 100_000 + "atim" + "+N+Pl" * 20_000
-    assert Markup(cree().project.gate).spell(answer, "Dogs").text == answer
+    assert TagSpeller(cree().project.gate).spell(answer, "Dogs").text == answer
 
 
 def test_long_texts_are_normalised_like_short_ones():

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fstgate.align import likeness
-from fstgate.align.lattice import NEVER, Band, Grid, Pair, Shape, best_path, chances
+from fstgate.align.lattice import NEVER, AlignedSpans, Band, Grid, Shape, best_path, chances
 
 SURE = 0.75
 """The least chance of a pair that is used without a person's word."""
@@ -57,7 +57,7 @@ def _mark(text: str) -> int:
     return 1 + next((at for at, marks in enumerate(("?", "!", ":", ".᙮。")) if last in marks), 4)
 
 
-def align(sources: Sequence[Sentence], targets: Sequence[Sentence]) -> list[Pair]:
+def align(sources: Sequence[Sentence], targets: Sequence[Sentence]) -> list[AlignedSpans]:
     """Every sentence once, in order. A pair has nothing on one side where a sentence is missing."""
     return _Aligner(_Side(sources), _Side(targets)).pairs()
 
@@ -68,7 +68,7 @@ class _Aligner:
         self._size = len(second.texts)
         self._shared = likeness.shared(first.texts, second.texts)
         words = likeness.vectors([likeness.pieces(text, [4]) for text in first.texts])
-        self._guesser = likeness.Guesser(words)
+        self._guesser = likeness.PiecePredictor(words)
         pieces = likeness.vectors([likeness.pieces(text, [3, 4]) for text in second.texts])
         self._pieces = likeness.unit(pieces)
         self._pieces -= self._pieces.mean(axis=0)
@@ -76,7 +76,7 @@ class _Aligner:
         typical = [np.median(np.diff(side.ends)) + 1 for side in (first, second)]
         self._scale = float(typical[0] / typical[1])
 
-    def pairs(self) -> list[Pair]:
+    def pairs(self) -> list[AlignedSpans]:
         count, size = len(self._first.texts), self._size
         line = np.arange(count + 1) * size // count
         band = Band(line, size, min(abs(count - size), 400) + 100 + size // count)
@@ -192,7 +192,7 @@ def _by_degree(values: Mapping[Shape, Grid], weights: Grid, slope: float = 0) ->
     return {shape: np.interp(one, middles[seen], worth) for shape, one in values.items()}
 
 
-def _doubted(path: list[Pair]) -> list[Pair]:
+def _doubted(path: list[AlignedSpans]) -> list[AlignedSpans]:
     """Some pairs look likely even in texts that do not translate each other. They stand alone."""
     paired = [at for at, pair in enumerate(path) if pair.sources and pair.targets]
     sure = [path[at].chance >= SURE for at in paired]

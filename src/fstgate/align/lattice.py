@@ -14,7 +14,7 @@ NEVER = -1e9
 _SKIP = (0, 1)
 
 
-class Pair(NamedTuple):
+class AlignedSpans(NamedTuple):
     sources: range
     targets: range
     chance: float
@@ -66,13 +66,13 @@ def chances(band: Band, scores: Mapping[Shape, Grid]) -> dict[Shape, Grid]:
     return {shape: np.exp(np.minimum(own + after - total, 0)) for shape, own in arriving.items()}
 
 
-def best_path(band: Band, found: Mapping[Shape, Grid]) -> list[Pair]:
+def best_path(band: Band, found: Mapping[Shape, Grid]) -> list[AlignedSpans]:
     """Followed back from the end, by the likeliest pair each time."""
     i, j, path = len(band.starts) - 1, int(band.columns[-1, -1]), []
     while i or j:
         k = min(max(j - int(band.starts[i]), 0), band.width - 1)
         possible = [(a, b) for a, b in found if a <= i and b <= j]
         a, b = max(possible, key=lambda shape: found[shape][i, k])
-        path.append(Pair(range(i - a, i), range(j - b, j), float(found[a, b][i, k])))
+        path.append(AlignedSpans(range(i - a, i), range(j - b, j), float(found[a, b][i, k])))
         i, j = i - a, j - b
     return path[::-1]

@@ -53,7 +53,7 @@ def shared(sources: Sequence[str], targets: Sequence[str]) -> tuple[Vectors, Vec
     return vectors(first, among), vectors(second, among)
 
 
-class Guesser:
+class PiecePredictor:
     """Guesses the pieces of each source's translation, by a ridge regression on the other pairs.
 
     A sentence's own pair is left out, so that a wrong pair cannot confirm itself.

@@ -8,7 +8,7 @@ from functools import lru_cache
 from fstgate.gate import Checked, Word
 from fstgate.language.meanings import Meaning
 from fstgate.language.morphology import Morphology
-from fstgate.language.sense import Agreement, Sense, read_sense
+from fstgate.language.sense import Agreement, SenseRules, read_sense
 
 _MOST_REMEMBERED = 100_000
 _PERSONS = frozenset(Meaning) - {Meaning.NEGATION}
@@ -42,7 +42,7 @@ _NUMBER = Read((), {}, frozenset())
 class Reader:
     """Remembers what it has looked up. That rests on the analyzer alone, so it never goes stale."""
 
-    def __init__(self, morphology: Morphology, rules: Sense) -> None:
+    def __init__(self, morphology: Morphology, rules: SenseRules) -> None:
         self.morphology, self.rules = morphology, rules
         self._key = morphology.pack.orthography.key
         self._known: dict[str, Read] = {}

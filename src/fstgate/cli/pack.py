@@ -149,16 +149,16 @@ def _install(arguments: argparse.Namespace) -> None:
     from fstgate.cli.output import say
     from fstgate.packs.builds import on_system
     from fstgate.packs.catalog import added_analyzer, blank_pack, installed, look_for_pack
-    from fstgate.packs.install import Origin, install
+    from fstgate.packs.install import InstallSource, install
 
     pack = look_for_pack(arguments.code) or blank_pack(arguments.code)
-    origin = Origin(
+    origin = InstallSource(
         arguments.build, arguments.package, arguments.suite, arguments.mirror, arguments.local
     )
     present = on_system(pack)
     pinned = any(resource.url for resource in pack.resources.values())
     in_use = present and present["analyzer"] == installed(pack, "analyzer")
-    if origin == Origin() and in_use and not pinned:
+    if origin == InstallSource() and in_use and not pinned:
         for resource in present.values():
             _announce("This system already has", resource)
         say(f"Nothing was downloaded. `--build {pack.builds[0].provider}` fetches a copy anyway.")

@@ -11,10 +11,10 @@ import numpy as np
 import torch
 
 from fstgate.decoding import words
-from fstgate.decoding.grammar import Node, Punctuation
-from fstgate.decoding.masks import Choices, Masks, Numbers, Place
+from fstgate.decoding.grammar import GrammarNode, Punctuation
+from fstgate.decoding.masks import AllowedTokens, Masks, Numbers, Place
 from fstgate.decoding.tokens import Tokens
-from fstgate.decoding.words import Capitalised, Listed, Say, Without
+from fstgate.decoding.words import Capitalised, Say, TrieNode, Without
 from fstgate.errors import InputError, SetupError
 from fstgate.gate import Gate
 from fstgate.messages.placeholders import PROTECTED
@@ -43,9 +43,9 @@ class _Language:
         self.walkers = words.walkers(gate, price)
         ruled_out = say.ruled_out | words.ruled_out_forms(gate)
         vouched = (say.vouched | words.stem_forms(gate)) - ruled_out
-        starts: list[Node] = [
-            *(Without(one.start, Listed(ruled_out, price), price) for one in self.walkers),
-            Listed(words.vouched_words(gate, vouched), price),
+        starts: list[GrammarNode] = [
+            *(Without(one.start, TrieNode(ruled_out, price), price) for one in self.walkers),
+            TrieNode(words.vouched_words(gate, vouched), price),
         ]
         cheapest = min(start.cost for start in starts)
         if cheapest == math.inf:
@@ -53,7 +53,7 @@ class _Language:
         starts += [Capitalised(start, price) for start in starts]
         self.punctuation = Punctuation(gate.tokenizer, price, cheapest)
         self.variants = words.variants(gate)
-        self.starts: dict[str, Sequence[Node]] = {"word": starts}
+        self.starts: dict[str, Sequence[GrammarNode]] = {"word": starts}
         self.masks = Masks(tokens, self.punctuation, self.starts, self.variants)
 
 
@@ -119,7 +119,7 @@ class _Text:
     """What may be written for one source, and where each sequence of tokens has led."""
 
     def __init__(self, language: _Language, copyable: dict[str, list[str]]) -> None:
-        own = {kind: [Listed(texts, language.price)] for kind, texts in copyable.items()}
+        own = {kind: [TrieNode(texts, language.price)] for kind, texts in copyable.items()}
         self.tokens, self._shared = language.tokens, language.masks
         # The choices for the language's words are kept apart from these, and serve every source.
         self._own = Masks(language.tokens, language.punctuation, own, {})
@@ -142,7 +142,7 @@ class _Text:
         self._places[written] = places
         return places
 
-    def choices(self, places: Iterable[Place]) -> list[Choices]:
+    def choices(self, places: Iterable[Place]) -> list[AllowedTokens]:
         found = []
         for place in places:
             inside, other = self._shared, self._own

@@ -21,11 +21,11 @@ _MOST_OPENING, _MOST_CLOSING = 2, 4
 Price = Callable[[str], float]
 
 
-class Node(Protocol):
+class GrammarNode(Protocol):
     """A place in a word or between words."""
 
     @property
-    def moves(self) -> Mapping[str, "Node"]: ...
+    def moves(self) -> Mapping[str, "GrammarNode"]: ...
 
     @property
     def cost(self) -> float:
@@ -33,12 +33,12 @@ class Node(Protocol):
 
 
 @dataclass(eq=False)
-class Gap:
+class BetweenWords:
     """A place between words. `opens` names the kinds of word that may begin here."""
 
     opens: Sequence[str]
     cost: float = 0
-    moves: dict[str, "Gap"] = field(default_factory=dict)
+    moves: dict[str, "BetweenWords"] = field(default_factory=dict)
 
 
 class Punctuation:
@@ -50,9 +50,9 @@ class Punctuation:
             return [m for m in marks if price(m) < math.inf and not tokenizer.tokens(m)]
 
         anything = ("word", "name", "address", "marker")
-        opened = [Gap(anything, cheapest_word) for _ in range(_MOST_OPENING + 1)]
-        closed = [Gap(["marker"]) for _ in range(_MOST_CLOSING + 1)]
-        space = Gap(anything, cheapest_word)
+        opened = [BetweenWords(anything, cheapest_word) for _ in range(_MOST_OPENING + 1)]
+        closed = [BetweenWords(["marker"]) for _ in range(_MOST_CLOSING + 1)]
+        space = BetweenWords(anything, cheapest_word)
         for gap, following in pairwise(opened):
             gap.moves |= dict.fromkeys(usable(_OPENING), following)
         for gap, following in pairwise(closed):
@@ -60,10 +60,10 @@ class Punctuation:
         for gap in closed:
             gap.moves[" "] = space
         closed[0].moves |= dict.fromkeys(usable(_JOINING), opened[0])
-        apart = Gap(["marker"], moves={" ": space})
+        apart = BetweenWords(["marker"], moves={" ": space})
         space.moves = opened[0].moves | dict.fromkeys(usable(_APART), apart)
         # SentencePiece begins a text with a space, which decoding takes off again.
-        self.start = Gap(anything, cheapest_word, opened[0].moves | {" ": opened[0]})
+        self.start = BetweenWords(anything, cheapest_word, opened[0].moves | {" ": opened[0]})
         self.after = {
             "word": [closed[0]],
             "name": [closed[0]],

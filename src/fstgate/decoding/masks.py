@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fstgate.decoding.grammar import Gap, Node, Punctuation
+from fstgate.decoding.grammar import BetweenWords, GrammarNode, Punctuation
 from fstgate.decoding.tokens import Tokens
 
 Numbers = NDArray[np.int64]
@@ -19,7 +19,7 @@ class Place(NamedTuple):
 
     kind: str
     """The kind of word that `node` is in; empty between words."""
-    node: Node
+    node: GrammarNode
     owed: bytes = b""
 
     @property
@@ -27,7 +27,7 @@ class Place(NamedTuple):
         return not self.owed and self.node.cost == 0
 
 
-class Choices(NamedTuple):
+class AllowedTokens(NamedTuple):
     """Tokens, and for each how many more are sure to be enough to finish the word."""
 
     tokens: Numbers
@@ -41,13 +41,13 @@ class Masks:
         self,
         tokens: Tokens,
         punctuation: Punctuation,
-        starts: Mapping[str, Sequence[Node]],
+        starts: Mapping[str, Sequence[GrammarNode]],
         variants: Mapping[str, Sequence[str]],
     ) -> None:
         self._tokens, self._punctuation = tokens, punctuation
         self.starts, self._variants = starts, variants
         self._steps: dict[Place, dict[int, list[Place]]] = {}
-        self._choices: dict[Place, Choices] = {}
+        self._choices: dict[Place, AllowedTokens] = {}
 
     def after(self, places: frozenset[Place], data: bytes) -> frozenset[Place]:
         """Everywhere that these bytes can lead."""
@@ -55,11 +55,11 @@ class Masks:
             places = frozenset(to for place in places for to in self.steps(place).get(byte, ()))
         return places
 
-    def choices(self, place: Place) -> Choices:
+    def choices(self, place: Place) -> AllowedTokens:
         if place not in self._choices:
             costs = self._costs(place)
             tokens = np.fromiter(costs, np.int64)
-            self._choices[place] = Choices(tokens, np.fromiter(costs.values(), np.float32))
+            self._choices[place] = AllowedTokens(tokens, np.fromiter(costs.values(), np.float32))
         return self._choices[place]
 
     def _costs(self, start: Place) -> dict[int, float]:
@@ -89,7 +89,7 @@ class Masks:
             self._steps[place] = steps
         return steps
 
-    def _characters(self, place: Place) -> Iterator[tuple[bytes, str, Node]]:
+    def _characters(self, place: Place) -> Iterator[tuple[bytes, str, GrammarNode]]:
         """The bytes of each character that can come next, and where it leads."""
         kind, node, owed = place
         if owed:
@@ -100,7 +100,7 @@ class Masks:
             if kind == "word":
                 for other in self._variants.get(character, ()):
                     yield other.encode(), kind, following
-        if isinstance(node, Gap):
+        if isinstance(node, BetweenWords):
             for opened in node.opens:
                 for start in self.starts.get(opened, ()):
                     yield from self._characters(Place(opened, start))

@@ -6,12 +6,12 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from fstgate.decoding.grammar import Node, Price
+from fstgate.decoding.grammar import GrammarNode, Price
 from fstgate.errors import SetupError
 from fstgate.fst import Transducer
 from fstgate.fst.walk import Walker
 from fstgate.gate import Gate
-from fstgate.language.stems import Said
+from fstgate.language.stems import StemVerdict
 from fstgate.language.tokens import NUMBER
 from fstgate.messages.syntax import ADDRESS, PROTECTED
 from fstgate.pipeline.references import copyable
@@ -26,7 +26,7 @@ class Say:
 
     vouched: frozenset[str]
     ruled_out: frozenset[str]
-    stems: frozenset[Said]
+    stems: frozenset[StemVerdict]
 
     @classmethod
     def of(cls, gate: Gate) -> "Say":
@@ -47,18 +47,18 @@ def _digest(say: Say) -> str:
     ).hexdigest()
 
 
-class Listed:
+class TrieNode:
     """A node of the trie of some words, which is built as it is walked."""
 
     def __init__(self, endings: Collection[str], price: Price) -> None:
         self._endings, self._price = endings, price
 
     @cached_property
-    def moves(self) -> Mapping[str, "Listed"]:
+    def moves(self) -> Mapping[str, "TrieNode"]:
         groups: dict[str, list[str]] = {}
         for ending in filter(None, self._endings):
             groups.setdefault(ending[0], []).append(ending[1:])
-        return {character: Listed(own, self._price) for character, own in groups.items()}
+        return {character: TrieNode(own, self._price) for character, own in groups.items()}
 
     @cached_property
     def cost(self) -> float:
@@ -68,11 +68,11 @@ class Listed:
 class Without:
     """The words from a node on, less some."""
 
-    def __init__(self, node: Node, unwanted: Listed, price: Price) -> None:
+    def __init__(self, node: GrammarNode, unwanted: TrieNode, price: Price) -> None:
         self._node, self._unwanted, self._price = node, unwanted, price
 
     @cached_property
-    def moves(self) -> Mapping[str, Node]:
+    def moves(self) -> Mapping[str, GrammarNode]:
         unwanted = self._unwanted.moves
         return {
             character: Without(node, rest, self._price)
@@ -91,7 +91,7 @@ class Without:
 class Capitalised:
     """The start of the same words with a capital."""
 
-    def __init__(self, node: Node, price: Price) -> None:
+    def __init__(self, node: GrammarNode, price: Price) -> None:
         self.moves = {
             capital: following
             for letter, following in node.moves.items()

@@ -22,7 +22,7 @@ Item = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Answer:
+class BaselineResult:
     source: str
     text: str
     attempts: int
@@ -40,7 +40,9 @@ class BlindRetry:
     batch_size: int
     concurrency: int
 
-    def rounds(self, drafts: Sequence[Answer], meter: Meter) -> Iterator[list[Answer]]:
+    def rounds(
+        self, drafts: Sequence[BaselineResult], meter: Meter
+    ) -> Iterator[list[BaselineResult]]:
         """The latest answers after each round. If the run stops, RunStopped follows the last."""
         latest = list(drafts)
         open_places = [place for place, draft in enumerate(drafts) if draft.attempts]
@@ -57,7 +59,7 @@ class BlindRetry:
             if stop:
                 raise stop
 
-    def _items(self, answers: Mapping[int, Answer]) -> Iterator[tuple[int, Item]]:
+    def _items(self, answers: Mapping[int, BaselineResult]) -> Iterator[tuple[int, Item]]:
         # The analyzer's verdict alone: this method knows no names, and nobody vouches for a word.
         gated = self.gate.check_each([answer.text for answer in answers.values()], suggest=False)
         for (place, answer), checked in zip(answers.items(), gated, strict=True):

@@ -33,7 +33,7 @@ class ResourceRecord:
 
 
 @dataclass(frozen=True)
-class Method:
+class MethodRecord:
     """What made the translations. `settings` holds those that differ from the defaults."""
 
     process_name: str
@@ -129,7 +129,7 @@ class Spending:
 
 
 @dataclass(frozen=True)
-class Run:
+class RunRecord:
     """`stopped` says why the run ended early, if it did."""
 
     stopped: str | None
@@ -150,7 +150,7 @@ class WordRecord:
 
 
 @dataclass(frozen=True)
-class Entry:
+class EntryRecord:
     """`fst_words` is how many words the analyzer accepts, and how many count."""
 
     id: int | str
@@ -185,7 +185,7 @@ class Card:
     format: Literal[1]
     fstgate_version: str
     created: str
-    method: Method
+    method: MethodRecord
     corpus: CorpusRecord
     scores: Scores
     intervals: dict[str, tuple[float, float]]
@@ -194,9 +194,9 @@ class Card:
     composite: Composite
     by_difficulty: dict[str, Group]
     gate: GateEffect
-    run: Run
+    run: RunRecord
     notes: list[str]
-    entries: Annotated[list[Entry], Field(min_length=1)]
+    entries: Annotated[list[EntryRecord], Field(min_length=1)]
     by_domain: dict[str, Group] = field(default_factory=dict)
     by_cause: dict[str, Group] = field(default_factory=dict)
     report: str | None = None

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from fstgate.errors import InputError
-from fstgate.evaluation.card import Card, Entry
+from fstgate.evaluation.card import Card, EntryRecord
 from fstgate.evaluation.metrics import HEADLINE, Metric, ratio, text_metrics
 from fstgate.evaluation.resampling import Interval, difference_interval, p_value
 
@@ -11,7 +11,7 @@ LEVEL = 0.05
 
 
 @dataclass(frozen=True)
-class Difference:
+class ScoreDifference:
     a: float
     b: float
     difference: float
@@ -24,7 +24,7 @@ class Difference:
 @dataclass(frozen=True)
 class Comparison:
     entries: int
-    metrics: dict[str, Difference]
+    metrics: dict[str, ScoreDifference]
     a_better: int
     b_better: int
     notes: list[str]
@@ -57,18 +57,18 @@ def compare(a: Card, b: Card) -> Comparison:
     )
 
 
-def paired_text(entry: Entry) -> tuple[str, str]:
+def paired_text(entry: EntryRecord) -> tuple[str, str]:
     return entry.source.strip(), entry.reference.strip()
 
 
-def _metrics(entries: list[Entry], with_acceptance: bool) -> dict[str, Metric]:
+def _metrics(entries: list[EntryRecord], with_acceptance: bool) -> dict[str, Metric]:
     found = text_metrics([one.predicted for one in entries], [one.reference for one in entries])
     if with_acceptance:
         found["fst_acceptance_rate"] = ratio([one.fst_words or (0, 0) for one in entries])
     return found
 
 
-def _difference(a: Metric, b: Metric) -> Difference:
+def _difference(a: Metric, b: Metric) -> ScoreDifference:
     p = p_value(a, b)
     gap = round(b.score - a.score, a.digits)
-    return Difference(a.score, b.score, gap, difference_interval(a, b), round(p, 4), p < LEVEL)
+    return ScoreDifference(a.score, b.score, gap, difference_interval(a, b), round(p, 4), p < LEVEL)

@@ -16,7 +16,7 @@ _REFERENCE_NAMES = ("reference", "ref", "expected")
 
 
 @dataclass(frozen=True, slots=True)
-class Pair:
+class CorpusEntry:
     id: int | str
     source: str
     reference: str
@@ -28,7 +28,7 @@ class Pair:
 class Corpus:
     id: str
     sha256: str
-    pairs: Sequence[Pair]
+    pairs: Sequence[CorpusEntry]
     private: bool = False
     target: str = ""
     """The target language, where the file names it."""
@@ -106,8 +106,8 @@ def _refuse_gaps(entries: Sequence[Entry]) -> None:
                 raise InputError(f'{entry.place}: "{side}" is missing or empty.')
 
 
-def _pairs(entries: Sequence[Entry], *, from_cells: bool) -> list[Pair]:
-    pairs: list[Pair] = []
+def _pairs(entries: Sequence[Entry], *, from_cells: bool) -> list[CorpusEntry]:
+    pairs: list[CorpusEntry] = []
     seen: dict[str, str] = {}
     domains: dict[str, str] = {}
     unnamed: list[str] = []
@@ -124,7 +124,7 @@ def _pairs(entries: Sequence[Entry], *, from_cells: bool) -> list[Pair]:
         # Health and health are one domain, spelt as it first was.
         written = "" if domain is None else str(domain).strip()
         domain = domains.setdefault(written.casefold(), written) or None
-        pairs.append(Pair(name, entry.source, entry.target, level, domain))
+        pairs.append(CorpusEntry(name, entry.source, entry.target, level, domain))
     if unnamed and seen:
         raise InputError(f'{unnamed[0]}: "id" is missing. Give every entry an id, or none.')
     return pairs

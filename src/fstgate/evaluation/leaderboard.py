@@ -23,7 +23,7 @@ class Behind(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Standing:
+class Ranked:
     rank: int | None
     """Equal scores share a rank. A run that was stopped has none."""
     file: str
@@ -33,8 +33,8 @@ class Standing:
     """None for the best run, and for one that has no rank or other entries."""
 
 
-class _Run(NamedTuple):
-    standing: Standing
+class _Contender(NamedTuple):
+    standing: Ranked
     chrf: Metric
     entries: int
     """A hash of their texts."""
@@ -43,7 +43,7 @@ class _Run(NamedTuple):
 @dataclass(frozen=True)
 class Board:
     corpus: CorpusRecord
-    standings: list[Standing]
+    standings: list[Ranked]
 
     @property
     def notes(self) -> list[str]:
@@ -59,7 +59,7 @@ def read_boards(folder: Path) -> tuple[list[Board], list[str]]:
     """The boards, and why each other JSON file was passed over."""
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder. Name the folder that holds the run cards.")
-    by_corpus: dict[str, list[_Run]] = defaultdict(list)
+    by_corpus: dict[str, list[_Contender]] = defaultdict(list)
     skipped = []
     for path in sorted(folder.rglob("*.[jJ][sS][oO][nN]")):
         if path.is_file() and not path.name.endswith(SIDECAR_SUFFIX):
@@ -80,19 +80,17 @@ def path_from(folder: Path, path: Path) -> str | None:
     return None
 
 
-def _run(folder: Path, path: Path, card: Card) -> _Run:
+def _run(folder: Path, path: Path, card: Card) -> _Contender:
     """Without its entries, as hundreds of cards must fit in memory."""
     entries = sorted(card.entries, key=paired_text)
     metric = chrf([one.predicted for one in entries], [one.reference for one in entries])
     pages = [*([path.parent / card.report] if card.report else []), path.with_suffix(".html")]
     report = next(filter(os.path.isfile, pages), None)
-    standing = Standing(
-        None, path.relative_to(folder).as_posix(), replace(card, entries=[]), report
-    )
-    return _Run(standing, metric, hash(tuple(map(paired_text, entries))))
+    standing = Ranked(None, path.relative_to(folder).as_posix(), replace(card, entries=[]), report)
+    return _Contender(standing, metric, hash(tuple(map(paired_text, entries))))
 
 
-def _ranked(runs: list[_Run]) -> list[Standing]:
+def _ranked(runs: list[_Contender]) -> list[Ranked]:
     runs = sorted(runs, key=lambda run: -run.standing.card.scores.chrf_plus_plus)
     whole = [run for run in runs if not run.standing.card.run.stopped]
     scores = [run.standing.card.scores.chrf_plus_plus for run in whole]
@@ -103,7 +101,7 @@ def _ranked(runs: list[_Run]) -> list[Standing]:
     return ranked + [run.standing for run in runs if run.standing.card.run.stopped]
 
 
-def _behind(run: _Run, best: _Run) -> Behind | None:
+def _behind(run: _Contender, best: _Contender) -> Behind | None:
     if run is best or run.entries != best.entries:
         return None
     gap = round(run.chrf.score - best.chrf.score, best.chrf.digits)

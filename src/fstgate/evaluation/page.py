@@ -1,4 +1,4 @@
-"""What the HTML pages share. A plain string is always escaped, so only `Html` can be markup."""
+"""What the HTML pages share. A plain string is always escaped, so only `SafeHtml` can be markup."""
 
 from collections.abc import Iterable, Sequence
 from html import escape
@@ -9,24 +9,24 @@ from fstgate.evaluation.wording import is_rate, span
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
-class Html(str):
+class SafeHtml(str):
     """Markup that `tag` made."""
 
 
-def tag(name: str, /, *children: str, **attributes: str) -> Html:
+def tag(name: str, /, *children: str, **attributes: str) -> SafeHtml:
     """`name` may carry classes, as in `td.number`."""
     element, *classes = name.split(".")
     if classes:
         attributes["class"] = " ".join(classes)
     listed = "".join(f' {key}="{escape(value)}"' for key, value in attributes.items())
-    inner = "".join(child if isinstance(child, Html) else escape(child) for child in children)
-    return Html(f"<{element}{listed}>{inner}" + ("" if element == "input" else f"</{element}>"))
+    inner = "".join(child if isinstance(child, SafeHtml) else escape(child) for child in children)
+    return SafeHtml(f"<{element}{listed}>{inner}" + ("" if element == "input" else f"</{element}>"))
 
 
-def table(heads: Sequence[str], rows: Iterable[Sequence[str]], kinds: Sequence[str]) -> Html:
+def table(heads: Sequence[str], rows: Iterable[Sequence[str]], kinds: Sequence[str]) -> SafeHtml:
     """`kinds` gives each column's class, or nothing."""
 
-    def row(element: str, cells: Sequence[str]) -> Html:
+    def row(element: str, cells: Sequence[str]) -> SafeHtml:
         names = (f"{element}.{kind}" if kind else element for kind in kinds)
         return tag("tr", *map(tag, names, cells))
 
@@ -34,7 +34,7 @@ def table(heads: Sequence[str], rows: Iterable[Sequence[str]], kinds: Sequence[s
     return tag("div.scroll", tag("table", *head, tag("tbody", *(row("td", one) for one in rows))))
 
 
-def interval_bar(name: str, value: float, bounds: tuple[float, float] | None) -> Html:
+def interval_bar(name: str, value: float, bounds: tuple[float, float] | None) -> SafeHtml:
     """The score as a dot, and its interval as a band, on a scale from 0 to 100."""
     scale = 100 if is_rate(name) else 1
     low, high, at = (min(max(one * scale, 0), 100) for one in (*(bounds or (value, value)), value))

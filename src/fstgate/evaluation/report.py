@@ -8,10 +8,10 @@ from typing import get_args
 from urllib.parse import quote
 
 from fstgate.evaluation import wording
-from fstgate.evaluation.card import Card, Entry, Group, WordRecord
-from fstgate.evaluation.leaderboard import Board, Standing, path_from
+from fstgate.evaluation.card import Card, EntryRecord, Group, WordRecord
+from fstgate.evaluation.leaderboard import Board, Ranked, path_from
 from fstgate.evaluation.metrics import HEADLINE
-from fstgate.evaluation.page import Html, document, interval_bar, table, tag
+from fstgate.evaluation.page import SafeHtml, document, interval_bar, table, tag
 from fstgate.evaluation.wording import LABELS, figure, span
 from fstgate.gate import WordStatus
 from fstgate.language.codes import name_of
@@ -77,7 +77,7 @@ def leaderboard_page(boards: Sequence[Board], folder: Path = Path()) -> bytes:
     )
 
 
-def _standing(run: Standing, folder: Path) -> list[str]:
+def _standing(run: Ranked, folder: Path) -> list[str]:
     card, scores = run.card, run.card.scores
     bounds = card.intervals.get(HEADLINE)
     about = " · ".join(filter(None, [run.file, wording.remarks(card)]))
@@ -97,11 +97,11 @@ def _standing(run: Standing, folder: Path) -> list[str]:
     ]
 
 
-def _section(title: str, *body: str) -> Html:
-    return tag("section", tag("h2", title), *body) if body else Html()
+def _section(title: str, *body: str) -> SafeHtml:
+    return tag("section", tag("h2", title), *body) if body else SafeHtml()
 
 
-def _tiles(card: Card) -> Html:
+def _tiles(card: Card) -> SafeHtml:
     tiles = [
         (
             LABELS[name],
@@ -115,7 +115,7 @@ def _tiles(card: Card) -> Html:
     return tag("div.tiles", *(tag("div.tile", *map(tag, parts, tile)) for tile in tiles))
 
 
-def _scores(card: Card) -> Html:
+def _scores(card: Card) -> SafeHtml:
     rows = []
     for name, label in LABELS.items():
         if (value := getattr(card.scores, name)) is not None:
@@ -126,7 +126,7 @@ def _scores(card: Card) -> Html:
     return table(heads, rows, ["", "number.strong", "wide", "number"])
 
 
-def _gate(card: Card) -> Iterator[Html]:
+def _gate(card: Card) -> Iterator[SafeHtml]:
     yield tag("p", f"{wording.gate_effect(card)} In the end: {wording.outcome(card)}.")
     if card.gate.changed:
         rows = []
@@ -137,7 +137,7 @@ def _gate(card: Card) -> Iterator[Html]:
         yield table(["Metric", "First draft", "Final", "Change"], rows, ["", *["number"] * 3])
 
 
-def _groups(title: str, groups: Mapping[str, Group]) -> Iterator[Html]:
+def _groups(title: str, groups: Mapping[str, Group]) -> Iterator[SafeHtml]:
     rows = [
         [
             level,
@@ -153,7 +153,7 @@ def _groups(title: str, groups: Mapping[str, Group]) -> Iterator[Html]:
         yield table(heads, rows, ["", "number", "number.strong", "wide", "number", "number"])
 
 
-def _rejected(entries: Sequence[Entry]) -> Iterator[Html]:
+def _rejected(entries: Sequence[EntryRecord]) -> Iterator[SafeHtml]:
     words = [word for entry in entries for word in entry.words if word.status == "rejected"]
     example = {word.text.lower(): word for word in words}
     referenced = {word for entry in entries for word in nfc(entry.reference).lower().split()}
@@ -171,7 +171,7 @@ def _rejected(entries: Sequence[Entry]) -> Iterator[Html]:
         yield tag("p", tag("span.quiet", "Not accepted by the analyzer, but vouched for: "), listed)
 
 
-def _provenance(card: Card) -> Iterator[Html]:
+def _provenance(card: Card) -> Iterator[SafeHtml]:
     method, usage = card.method, card.run.usage
     withheld = card.composite.tier_withheld
     tokens = f"{usage.prompt_tokens:,} prompt and {usage.completion_tokens:,} completion tokens"
@@ -194,7 +194,7 @@ def _provenance(card: Card) -> Iterator[Html]:
     yield tag("details", tag("summary", "Method, hashes and licences"), table([], rows, ["", ""]))
 
 
-def _entries(card: Card) -> Iterator[Html]:
+def _entries(card: Card) -> Iterator[SafeHtml]:
     gate = card.gate
     counts = {"all": len(card.entries), "held": gate.held, "failed": gate.failed}
     counts |= {"helped": gate.helped, "harmed": gate.harmed}
@@ -210,7 +210,7 @@ def _entries(card: Card) -> Iterator[Html]:
     yield tag("div.entries", *(_entry(entry, card.method.target_lang) for entry in ordered))
 
 
-def _entry(entry: Entry, language: str) -> Html:
+def _entry(entry: EntryRecord, language: str) -> SafeHtml:
     status, change = _STATUSES[entry.status], entry.chrf - entry.draft_chrf
     effect = ".helped" if change > 0 else ".harmed" if change < 0 else ""
     reference, predicted = _differences(nfc(entry.reference), nfc(entry.predicted))
@@ -230,8 +230,8 @@ def _entry(entry: Entry, language: str) -> Html:
     return tag(f"article.{status}{effect}", side, tag("dl", *lines))
 
 
-def _words(words: Sequence[WordRecord]) -> Html:
-    def chip(word: WordRecord) -> Html:
+def _words(words: Sequence[WordRecord]) -> SafeHtml:
+    def chip(word: WordRecord) -> SafeHtml:
         name = f"span.word.{word.status}" if word.status in _VERDICTS else "span.word"
         return tag(name, word.text, title=word.status)
 
@@ -263,5 +263,5 @@ def _differences(reference: str, text: str) -> tuple[list[str], list[str]]:
     return old, new
 
 
-def _marked(element: str, text: str) -> list[Html]:
+def _marked(element: str, text: str) -> list[SafeHtml]:
     return [tag(element, text)] if text else []

@@ -13,7 +13,7 @@ from typing import Any, Literal, get_args
 from fstgate.checks import Checker, Text
 from fstgate.errors import InputError, SetupError
 from fstgate.evaluation import card as cards
-from fstgate.evaluation.baselines import BLIND_RETRY, Answer, BlindRetry, nearest_examples
+from fstgate.evaluation.baselines import BLIND_RETRY, BaselineResult, BlindRetry, nearest_examples
 from fstgate.evaluation.composite import composite
 from fstgate.evaluation.corpus import Corpus, read_corpus, read_hypotheses
 from fstgate.evaluation.metrics import loose
@@ -77,7 +77,7 @@ def evaluate(
                 f"{corpus} is in {data.target!r}, but the language is set to {project.pack.code}. "
                 "Name the right pack with --lang."
             )
-        run = _Run(translator, settings, [pair.source for pair in data.pairs], progress)
+        run = _Methods(translator, settings, [pair.source for pair in data.pairs], progress)
         if hypotheses:
             outputs = run.as_given(read_hypotheses(Path(hypotheses), len(data.pairs)), "given")
             name = name or Path(hypotheses).stem
@@ -90,7 +90,7 @@ def evaluate(
         return Evaluation(_card(run, data, method, outputs, started), run.stop)
 
 
-class _Run:
+class _Methods:
     """The methods. Each is given the sources alone, but for the one that copies examples."""
 
     def __init__(
@@ -117,7 +117,9 @@ class _Run:
         if baseline == "blind-retry" and self.project.resources.analyzer is None:
             raise SetupError("The blind-retry baseline needs an analyzer.")
         first = self.pipeline()
-        answers = [Answer(o.result.source, o.result.draft, o.result.attempts) for o in first]
+        answers = [
+            BaselineResult(o.result.source, o.result.draft, o.result.attempts) for o in first
+        ]
         if baseline == "blind-retry" and not self.stop:
             answers = self._retried(answers)
         outputs = self.as_given(self._in_script([answer.text for answer in answers]), "model")
@@ -148,7 +150,7 @@ class _Run:
             outputs.append(Output(text, text, result))
         return outputs
 
-    def _retried(self, answers: list[Answer]) -> list[Answer]:
+    def _retried(self, answers: list[BaselineResult]) -> list[BaselineResult]:
         drafters, settings = self.project.drafters, self.settings
         assert drafters.model
         method = BlindRetry(
@@ -176,8 +178,8 @@ class _Run:
 
 
 def _method(
-    run: _Run, kind: cards.MethodKind, name: str | None, outputs: Sequence[Output]
-) -> cards.Method:
+    run: _Methods, kind: cards.MethodKind, name: str | None, outputs: Sequence[Output]
+) -> cards.MethodRecord:
     project, pack = run.project, run.project.pack
     model = None if kind in ("hypotheses", "nearest") else project.model
     prompts = {}
@@ -195,7 +197,7 @@ def _method(
     # A script's code in ISO 15924 has four letters, the first a capital.
     codes = [name for name in (script.aliases if script else ()) if len(name) == 4]
     label = "fst-gated" if kind == "pipeline" else kind
-    return cards.Method(
+    return cards.MethodRecord(
         process_name=name or (f"{label} {model.name}" if model else label),
         kind=kind,
         model=model.name if model else None,
@@ -237,7 +239,11 @@ def _plain(value: Any) -> Any:
 
 
 def _card(
-    run: _Run, corpus: Corpus, method: cards.Method, outputs: Sequence[Output], started: float
+    run: _Methods,
+    corpus: Corpus,
+    method: cards.MethodRecord,
+    outputs: Sequence[Output],
+    started: float,
 ) -> cards.Card:
     project, meter = run.project, run.translator.meter
     analyzer = project.resources.analyzer is not None
@@ -265,7 +271,7 @@ def _card(
         gate=scorer.gate_effect(),
         notes=[*_notes(run, corpus, method), *scorer.notes()],
         entries=list(scorer.entries()),
-        run=cards.Run(
+        run=cards.RunRecord(
             str(run.stop) if run.stop else None,
             round(time.perf_counter() - started, 2),
             _spending(meter.total),
@@ -279,7 +285,7 @@ def _spending(usage: Usage) -> cards.Spending:
     return cards.Spending(usage.requests, usage.prompt_tokens, usage.completion_tokens, cost)
 
 
-def _notes(run: _Run, corpus: Corpus, method: cards.Method) -> Iterator[str]:
+def _notes(run: _Methods, corpus: Corpus, method: cards.MethodRecord) -> Iterator[str]:
     """What a reader must know before trusting the figures."""
     project = run.project
     if run.stop:

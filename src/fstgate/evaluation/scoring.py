@@ -8,9 +8,9 @@ from typing import Any
 
 from fstgate.checks import Checker, Text
 from fstgate.evaluation import metrics
-from fstgate.evaluation.card import Entry, GateEffect, Group, Measures, WordRecord
+from fstgate.evaluation.card import EntryRecord, GateEffect, Group, Measures, WordRecord
 from fstgate.evaluation.causes import Causes
-from fstgate.evaluation.corpus import Pair
+from fstgate.evaluation.corpus import CorpusEntry
 from fstgate.evaluation.inflections import morphological_accuracy
 from fstgate.evaluation.metrics import HEADLINE, Metric, loose, ratio
 from fstgate.evaluation.resampling import SEED, intervals
@@ -40,7 +40,7 @@ class Output:
 class Scorer:
     def __init__(
         self,
-        pairs: Sequence[Pair],
+        pairs: Sequence[CorpusEntry],
         outputs: Sequence[Output],
         gate: Gate,
         glossary: Glossary,
@@ -117,7 +117,7 @@ class Scorer:
             failed=statuses.count("failed"),
         )
 
-    def entries(self) -> Iterator[Entry]:
+    def entries(self) -> Iterator[EntryRecord]:
         chrf, first = self.metrics[HEADLINE].each(), self._draft_metrics[HEADLINE].each()
         exact = self.metrics["exact_match_rate"].each()
         for place, (pair, output) in enumerate(zip(self._pairs, self._outputs, strict=True)):
@@ -125,7 +125,7 @@ class Scorer:
             if self._has_analyzer:
                 good, total = map(int, self.metrics[ACCEPTANCE].rows[place])
                 counts, accepted = (good, total), good == total and result.status != "failed"
-            yield Entry(
+            yield EntryRecord(
                 id=pair.id,
                 source=pair.source,
                 reference=pair.reference,

@@ -1,7 +1,7 @@
 """Scores in words and figures, the same in the terminal and on the page."""
 
 from fstgate.evaluation.card import Card
-from fstgate.evaluation.leaderboard import Standing
+from fstgate.evaluation.leaderboard import Ranked
 
 LABELS = {
     "chrf_plus_plus": "chrF++",
@@ -90,7 +90,7 @@ def remarks(card: Card) -> str:
     return ", ".join(name for name, applies in marks.items() if applies)
 
 
-def behind(run: Standing) -> str:
+def behind(run: Ranked) -> str:
     if run.behind is None:
         return "best" if run.rank == 1 else ""
     return f"{run.behind.difference:+.2f} ({span('', run.behind.interval, '+')})"

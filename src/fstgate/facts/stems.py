@@ -2,12 +2,14 @@
 
 from fstgate.facts.decisions import Decision
 from fstgate.gate.vouched import APPROVED
-from fstgate.language.stems import Said
+from fstgate.language.stems import StemVerdict
 
 
-def said_by(decision: Decision | None) -> Said | None:
+def said_by(decision: Decision | None) -> StemVerdict | None:
     if decision is None or not decision.like:
         return None
     if decision.action == "approve":
-        return Said(decision.subject, decision.like, APPROVED)
-    return Said(decision.subject, decision.like, "", decision.text * (decision.action == "replace"))
+        return StemVerdict(decision.subject, decision.like, APPROVED)
+    return StemVerdict(
+        decision.subject, decision.like, "", decision.text * (decision.action == "replace")
+    )

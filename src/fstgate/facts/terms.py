@@ -9,7 +9,7 @@ from fstgate.gate import Gate
 from fstgate.gate.listed import inflecting
 from fstgate.gate.vouched import APPROVED, NAME
 from fstgate.language.orthography import nfc
-from fstgate.language.stems import Said
+from fstgate.language.stems import StemVerdict
 from fstgate.language.tokens import is_word
 from fstgate.retrieval.capitals import same_source
 from fstgate.retrieval.entry import Entry
@@ -64,7 +64,7 @@ class DecidedTerms:
         self._origins.update(after)
         return {key for key, _ in before ^ after}
 
-    def _stem(self, term: Decision) -> Said | None:
+    def _stem(self, term: Decision) -> StemVerdict | None:
         """Another analyzer may lack the model. Then only the form that was decided passes."""
         with suppress(InputError):
             if term.like:

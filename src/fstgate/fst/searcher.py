@@ -21,7 +21,7 @@ _BATCH = 1024
 _LONG_WORD = 1000
 
 
-class Workspace:
+class Scratch:
     """Scratch memory and results, for one call at a time."""
 
     def __init__(self, room: int, flag_words: int) -> None:
@@ -71,11 +71,11 @@ class Searcher:
         self._search = search_function()
         self._normalise = partial(unicodedata.normalize, table.form)
         self._characters = frozenset(unicodedata.normalize("NFD", "".join(table.inputs)))
-        self._idle: list[Workspace] = []
+        self._idle: list[Scratch] = []
 
     def run(
         self, task: int, words: Sequence[str], costs: bytes = b""
-    ) -> Iterator[tuple[int, Workspace | None]]:
+    ) -> Iterator[tuple[int, Scratch | None]]:
         """Yields a number of words and the workspace with their results, until all are done.
 
         A word that needs more memory than a search may have comes alone, with None.
@@ -83,7 +83,7 @@ class Searcher:
         try:
             usual = self._idle.pop()
         except IndexError:
-            usual = Workspace(_ROOM, self.table.flag_words)
+            usual = Scratch(_ROOM, self.table.flag_words)
         for start in range(0, len(words), _BATCH):
             text, bounds = self._encode(task, words[start : start + _BATCH])
             work, done, count = usual, 0, len(bounds) // 8 - 1
@@ -96,7 +96,7 @@ class Searcher:
                     yield reached - done, work
                     done = reached
                 elif work.room < (_MOST_ROOM_FOR_NEAREST if task == layout.NEAREST else _MOST_ROOM):
-                    work = Workspace(4 * work.room, self.table.flag_words)
+                    work = Scratch(4 * work.room, self.table.flag_words)
                 else:
                     yield 1, None
                     work, done = usual, done + 1

@@ -15,7 +15,7 @@ from fstgate.errors import AnalyzerError, InputError, SetupError
 from fstgate.fst import layout
 from fstgate.fst.costs import EditCosts
 from fstgate.fst.kinds import LARGEST_FILE
-from fstgate.fst.searcher import Searcher, Workspace
+from fstgate.fst.searcher import Scratch, Searcher
 from fstgate.fst.store import remembered
 from fstgate.fst.table import Table
 from fstgate.home import cache_folder
@@ -232,7 +232,7 @@ def _rank(
     return results
 
 
-def _weights(work: Workspace) -> Sequence[float]:
+def _weights(work: Scratch) -> Sequence[float]:
     weights = work.weights()
     return list(map(round, weights, repeat(_DECIMALS))) if any(weights) else weights
 

@@ -9,8 +9,8 @@ from heapq import heappop, heappush
 from itertools import count
 
 from fstgate.fst import layout as at
+from fstgate.fst.distances import Distances
 from fstgate.fst.kernels.flags import BLOCKED, after_flag
-from fstgate.fst.outlook import Outlook
 from fstgate.fst.symbols import attaches, tag_matcher
 from fstgate.fst.transducer import Transducer
 
@@ -76,7 +76,7 @@ class Walker:
         self._table = table = transducer._table
         self._cells = memoryview(table.cells).cast("i")
         matcher = tag_matcher(transducer._error_tags, table.outputs)
-        self._matcher, self._outlook = memoryview(matcher).cast("i"), Outlook(table, matcher)
+        self._matcher, self._distances = memoryview(matcher).cast("i"), Distances(table, matcher)
         self._price, self._joins = cache(price), cache(joins)
         self._stubs = frozenset(stubs)
         self._banned_after = cache(self._find_banned)
@@ -92,7 +92,7 @@ class Walker:
     def _position(self, key: _Key) -> _Position:
         known = self._positions.get(key)
         return known or self._positions.setdefault(
-            key, _Position(key, self._outlook.least(key[0], key[1]))
+            key, _Position(key, self._distances.least(key[0], key[1]))
         )
 
     def _state(self, positions: frozenset[_Position]) -> State:
@@ -124,7 +124,7 @@ class Walker:
     def _steps(self, key: _Key) -> tuple[list[tuple[str, _Key]], bool]:
         """What can be read after any arcs that read nothing, and whether the word can end."""
         state, flags, match, rest, banned, after_letter = key
-        cells, matcher, least = self._cells, self._matcher, self._outlook.least
+        cells, matcher, least = self._cells, self._matcher, self._distances.least
         reached, final = [], False
         pending = [(state, flags, match)]
         seen = set(pending)
@@ -155,7 +155,7 @@ class Walker:
         return steps, final and after_letter
 
     def _flagged(self, flags: int, label: int) -> int:
-        (shift, mask), operation, value = self._outlook.flags[label]
+        (shift, mask), operation, value = self._distances.flags[label]
         current = flags >> shift & mask
         value = after_flag(operation, value, current)
         return BLOCKED if value == BLOCKED else flags ^ ((current ^ value) << shift)

@@ -1,10 +1,10 @@
 """What becomes of a form of a stem that a reviewer has rejected or replaced."""
 
 from fstgate.language.morphology import Morphology
-from fstgate.language.stems import Said
+from fstgate.language.stems import StemVerdict
 
 
-def ruling(morphology: Morphology, word: str) -> tuple[Said, str] | None:
+def ruling(morphology: Morphology, word: str) -> tuple[StemVerdict, str] | None:
     """What was said of a word's stem, and the replacement in the word's own inflection.
 
     That is empty where there is none, or more than one. A word that may as well be a form of
@@ -21,7 +21,7 @@ def ruling(morphology: Morphology, word: str) -> tuple[Said, str] | None:
     return said, next(common, "")
 
 
-def _in_place_of(morphology: Morphology, said: Said, reading: str) -> list[str]:
+def _in_place_of(morphology: Morphology, said: StemVerdict, reading: str) -> list[str]:
     if not said.replacement:
         return []
     before, _, tags = morphology.known.split(reading)

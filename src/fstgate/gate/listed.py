@@ -2,11 +2,11 @@
 
 from fstgate.gate.gate import Gate
 from fstgate.language.following import stem_in
-from fstgate.language.stems import Said
+from fstgate.language.stems import StemVerdict
 from fstgate.language.tokens import is_word
 
 
-def inflecting(gate: Gate, source: str, target: str, like: str, origin: str) -> Said | None:
+def inflecting(gate: Gate, source: str, target: str, like: str, origin: str) -> StemVerdict | None:
     """None if the analyzer needs no help. InputError says why the word cannot follow `like`."""
     tokens, key = gate.tokenizer.tokens, gate.vouched.key
     names = {one for one in tokens(source) if not one.islower()}
@@ -14,4 +14,4 @@ def inflecting(gate: Gate, source: str, target: str, like: str, origin: str) -> 
     if not gate.morphology.checks_words:
         return None
     stem = stem_in(gate.morphology, words, key(like.strip()))
-    return Said(stem.lemma, stem.like, origin) if stem else None
+    return StemVerdict(stem.lemma, stem.like, origin) if stem else None

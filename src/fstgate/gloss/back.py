@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from fstgate.asking import Asker, Batch, Question, Route, in_order
 from fstgate.gate import Checked, Gate
 from fstgate.gloss.glosser import Glosser
-from fstgate.gloss.words import Gloss, Meaning
+from fstgate.gloss.words import Definition, Gloss
 from fstgate.language.tokens import is_word
 from fstgate.llm import ITEMS_SCHEMA, Request, RunStopped, estimate_tokens
 from fstgate.messages import choices
@@ -48,7 +48,7 @@ class BackTranslation:
         return {"text": self.text, "model": self.model, "label": LABEL}
 
 
-class Asked(NamedTuple):
+class BackItem(NamedTuple):
     """All that the model is told of one text."""
 
     source: str
@@ -64,12 +64,12 @@ class ReadingBack:
         self._system = _SYSTEM.format(language=gate.pack.name, into=gate.source.name)
 
     def read(
-        self, texts: Iterable[tuple[Checked | None, str | None]], asker: Asker[Asked]
+        self, texts: Iterable[tuple[Checked | None, str | None]], asker: Asker[BackItem]
     ) -> tuple[list[BackTranslation], RunStopped | None]:
         """Each text comes with its source, if known, only so that it can be kept from the model."""
         prepared = [self._prepare(checked, source) for checked, source in texts]
         distinct = dict.fromkeys(one[0] for one in prepared if not isinstance(one, str))
-        answers: dict[Asked, BackTranslation] = {}
+        answers: dict[BackItem, BackTranslation] = {}
         stop = None
         try:
             for ready in asker.rounds(map(self._question, distinct)):
@@ -85,7 +85,9 @@ class ReadingBack:
             for one in prepared
         ], stop
 
-    def _prepare(self, checked: Checked | None, source: str | None) -> tuple[Asked, Masked] | str:
+    def _prepare(
+        self, checked: Checked | None, source: str | None
+    ) -> tuple[BackItem, Masked] | str:
         """What to ask, or why not."""
         if checked is None or all(word.status == "exempt" for word in checked.words):
             return "it has no word to translate"
@@ -99,9 +101,11 @@ class ReadingBack:
         masked = mask(" / ".join(choices.branch_texts(checked.text)))
         # A meaning is the user's text too, and may hold an address.
         told = {one.word: mask(str(_without(one, hidden))).text for one in glosses}
-        return Asked(masked.text, tuple(told.items())), masked
+        return BackItem(masked.text, tuple(told.items())), masked
 
-    def _giveaways(self, text: str, glosses: Sequence[Gloss], source: str | None) -> set[Meaning]:
+    def _giveaways(
+        self, text: str, glosses: Sequence[Gloss], source: str | None
+    ) -> set[Definition]:
         """An entry for a whole sentence is its source, and so is a meaning that quotes that."""
         hidden = set.intersection(*(set(gloss.phrases) for gloss in glosses))
         for sentence in _sentences(text, self._gate.pack.code):
@@ -117,18 +121,18 @@ class ReadingBack:
     def _wording(self, text: str) -> str:
         return f" {' '.join(filter(is_word, self._gate.source.tokenizer.tokens(text.lower())))} "
 
-    def _question(self, asked: Asked) -> Question[Asked]:
+    def _question(self, asked: BackItem) -> Question[BackItem]:
         keys, ahead = {}, []
         for route in self._routes:
             ahead.append(route.model.identity)  # a stand-by's answer must not pre-empt theirs
             keys[route] = hashlib.sha256(json.dumps([ahead, self._system, asked]).encode())
         return Question(asked, {route: key.hexdigest() for route, key in keys.items()})
 
-    def batches(self, questions: Batch[Asked], largest: int) -> Iterator[Batch[Asked]]:
+    def batches(self, questions: Batch[BackItem], largest: int) -> Iterator[Batch[BackItem]]:
         longest = max((len(str(one.about)) for one in questions), default=1)
         return in_order(questions, max(1, min(largest, _MOST_CHARACTERS // longest)))
 
-    def request(self, route: Route, asked: Sequence[Asked]) -> Request:
+    def request(self, route: Route, asked: Sequence[BackItem]) -> Request:
         items = [
             {"id": place, "source": one.source, "gloss": dict(one.gloss)}
             for place, one in enumerate(asked)
@@ -137,22 +141,22 @@ class ReadingBack:
         room = sum(40 + 6 * estimate_tokens(one.source) for one in asked)
         return Request(self._system, user, room + 2000 * route.model.remote, ITEMS_SCHEMA)
 
-    def misfit(self, asked: Sequence[Asked], texts: Sequence[str]) -> float:
+    def misfit(self, asked: Sequence[BackItem], texts: Sequence[str]) -> float:
         return 0.0
 
-    def gist(self, about: Asked) -> frozenset[str]:
+    def gist(self, about: BackItem) -> frozenset[str]:
         return frozenset(self._wording(about.source).split())
 
 
 def _restored(
-    answers: dict[Asked, BackTranslation], asked: Asked, masked: Masked
+    answers: dict[BackItem, BackTranslation], asked: BackItem, masked: Masked
 ) -> BackTranslation:
     answer = answers.get(asked, BackTranslation(failure="the run was stopped"))
     return replace(answer, text=masked.restore(answer.text))
 
 
-def _without(gloss: Gloss, hidden: set[Meaning]) -> Gloss:
-    def shown(meanings: Iterable[Meaning]) -> tuple[Meaning, ...]:
+def _without(gloss: Gloss, hidden: set[Definition]) -> Gloss:
+    def shown(meanings: Iterable[Definition]) -> tuple[Definition, ...]:
         return tuple(one for one in meanings if one not in hidden)
 
     readings = tuple(

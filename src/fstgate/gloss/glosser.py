@@ -8,7 +8,7 @@ from itertools import chain, islice, product
 from fstgate.gate import Gate, Word
 from fstgate.gloss.meanings import Meanings
 from fstgate.gloss.tags import Tags, tags_in
-from fstgate.gloss.words import NO_MEANING, Gloss, Meaning, Part, Reading
+from fstgate.gloss.words import NO_MEANING, Definition, Gloss, GlossedPart, GlossedReading
 from fstgate.language.building import coinages
 
 _MOST_COMBINATIONS = 16
@@ -50,29 +50,29 @@ class Glosser:
         note = f"not known to the analyzer; {NO_MEANING}" if seen else NO_MEANING
         return Gloss(word.text, tuple(readings), tuple(analyses), "" if readings else note)
 
-    def _ranked(self, analyses: Iterable[str]) -> list[Reading]:
+    def _ranked(self, analyses: Iterable[str]) -> list[GlossedReading]:
         """A word that the user's files have is likelier, and so is a plain build and form."""
 
-        def doubt(pair: tuple[Reading, str]) -> tuple[bool, int, int]:
+        def doubt(pair: tuple[GlossedReading, str]) -> tuple[bool, int, int]:
             parts, tags = pair[0].parts, tags_in(pair[1])
             listed = any(part.meanings or not part.lexical for part in parts)
             return not listed, len(self._tags.rare.intersection(tags)), len(parts)
 
-        distinct: dict[str, Reading] = {}
+        distinct: dict[str, GlossedReading] = {}
         for reading, _ in sorted(((self._reading(one), one) for one in analyses), key=doubt):
             distinct.setdefault(str(reading), reading)
         return list(distinct.values())
 
-    def _reading(self, analysis: str) -> Reading:
+    def _reading(self, analysis: str) -> GlossedReading:
         tail, rest = self._tags.tail and self._tags.tail.search(analysis), ""
         if tail:
             analysis, rest = analysis[: tail.start()] + analysis[tail.end() :], tail[1]
         first, *others = self._tags.joint.split(analysis) if self._tags.joint else [analysis]
         built = [self._parts(first, rest), *(self._parts(one, "") for one in others if one)]
         lemma = " + ".join(parts[-1].lemma for parts in built)
-        return Reading(lemma, tuple(part for parts in built for part in parts))
+        return GlossedReading(lemma, tuple(part for parts in built for part in parts))
 
-    def _parts(self, analysis: str, tail: str) -> list[Part]:
+    def _parts(self, analysis: str, tail: str) -> list[GlossedPart]:
         """Its affixes that have a meaning of their own, and then its stem."""
         match = self._gate.pack.tagset.lemma.search(analysis)
         start, end = match.span(1) if match else (0, len(analysis))
@@ -83,15 +83,15 @@ class Glosser:
         for tag in unexplained:
             if affix := self._tags.affix and self._tags.affix.fullmatch(tag):
                 found = (one for own in self._lists for one in own.of_affix(affix[1]))
-                affixes.append(Part(f"{affix[1]}-", _distinct(found)))
+                affixes.append(GlossedPart(f"{affix[1]}-", _distinct(found)))
             else:
                 raw.append(tag)
         said = (*grammar, f"tags: {' '.join(raw)}") if raw else tuple(grammar)
         # One lemma may serve a whole set of pronouns, and its entry would fit only one of them.
         meanings = () if is_grammar else self.meanings(lemma, tags)
-        return [*affixes, Part(lemma, meanings, said, lexical=not is_grammar)]
+        return [*affixes, GlossedPart(lemma, meanings, said, lexical=not is_grammar)]
 
-    def meanings(self, text: str, tags: Collection[str] | None = None) -> tuple[Meaning, ...]:
+    def meanings(self, text: str, tags: Collection[str] | None = None) -> tuple[Definition, ...]:
         """An entry whose class is written in the analyzer's tags serves that class alone."""
         words = tuple(map(self._key, self._gate.tokenizer.tokens(text)))
         return _distinct(
@@ -103,7 +103,7 @@ class Glosser:
             or sense.word_class.issubset(tags)
         )
 
-    def _hyphenated(self, form: str) -> list[Reading]:
+    def _hyphenated(self, form: str) -> list[GlossedReading]:
         """A compound that the analyzer knows only part by part."""
         if not self._gate.pack.orthography.compounds or "-" not in form:
             return []
@@ -111,11 +111,13 @@ class Glosser:
         pieces = accepted.split("-") if accepted else [form]
         options = [self._ranked(self._morphology.analyses(piece)) for piece in pieces]
         return [
-            Reading(" + ".join(one.lemma for one in some), sum((one.parts for one in some), ()))
+            GlossedReading(
+                " + ".join(one.lemma for one in some), sum((one.parts for one in some), ())
+            )
             for some in islice(product(*options), _MOST_COMBINATIONS)
         ]
 
-    def _coined(self, form: str) -> list[Reading]:
+    def _coined(self, form: str) -> list[GlossedReading]:
         """A new word that is regularly built. Its parts need not add up to its meaning."""
         if not (pieces := coinages(self._morphology, [form]).get(form)):
             return []
@@ -123,22 +125,25 @@ class Glosser:
         # The base stands in its dictionary form, whose person is no part of the new word.
         *affixes, stem = self._ranked(self._morphology.analyses(base))[0].parts
         said = self._tags.suffixes.get(frozenset([suffix]), suffix)
-        ending = Part(suffix, (), tuple(filter(None, (said, _COINED))), lexical=False)
+        ending = GlossedPart(suffix, (), tuple(filter(None, (said, _COINED))), lexical=False)
         rest = (self._ranked(self._morphology.analyses(one))[0].parts for one in second)
-        return [Reading(form, (*affixes, replace(stem, grammar=()), ending, *chain(*rest)))]
+        return [GlossedReading(form, (*affixes, replace(stem, grammar=()), ending, *chain(*rest)))]
 
-    def _with_own_entry(self, form: str, readings: list[Reading]) -> list[Reading]:
+    def _with_own_entry(self, form: str, readings: list[GlossedReading]) -> list[GlossedReading]:
         """An entry for the very form, such as "my name", says nothing of its lemma's others."""
         given = {one for reading in readings for part in reading.parts for one in part.meanings}
         is_lemma = any(self._key(reading.lemma) == self._key(form) for reading in readings)
         own = tuple(one for one in self.meanings(form) if one not in given)
         if not own or (is_lemma and given):
             return readings
-        return [Reading(readings[0].lemma if readings else form, (Part(form, own),)), *readings]
+        return [
+            GlossedReading(readings[0].lemma if readings else form, (GlossedPart(form, own),)),
+            *readings,
+        ]
 
 
-def _distinct(meanings: Iterable[Meaning]) -> tuple[Meaning, ...]:
-    first: dict[str, Meaning] = {}
+def _distinct(meanings: Iterable[Definition]) -> tuple[Definition, ...]:
+    first: dict[str, Definition] = {}
     for meaning in meanings:
         first.setdefault(meaning.text, meaning)
     return tuple(first.values())

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from fstgate.gate import Gate
 from fstgate.gloss.tags import tags_in
-from fstgate.gloss.words import Meaning, Origin
+from fstgate.gloss.words import Definition, Origin
 from fstgate.language.orthography import skeleton
 from fstgate.retrieval.entry import Entry
 
 
-class Sense(NamedTuple):
-    meaning: Meaning
+class ListedMeaning(NamedTuple):
+    meaning: Definition
     words: tuple[str, ...]
     """The keys of its target's words."""
     word_class: frozenset[str]
@@ -19,25 +19,25 @@ class Sense(NamedTuple):
 
 class Meanings:
     def __init__(self, entries: Iterable[Entry], origin: Origin, gate: Gate) -> None:
-        self._starting: dict[str, list[Sense]] = {}
-        self._affixes: dict[str, list[Meaning]] = {}
+        self._starting: dict[str, list[ListedMeaning]] = {}
+        self._affixes: dict[str, list[Definition]] = {}
         key = gate.pack.orthography.key
         for entry in entries:
-            meaning = Meaning(" ".join(entry.source.split()), origin)
+            meaning = Definition(" ".join(entry.source.split()), origin)
             if entry.target.endswith("-") or entry.target.startswith("-"):
                 self._affixes.setdefault(skeleton(entry.target), []).append(meaning)
             elif words := tuple(map(key, gate.tokenizer.tokens(entry.target))):
-                sense = Sense(meaning, words, frozenset(tags_in(entry.word_class)))
+                sense = ListedMeaning(meaning, words, frozenset(tags_in(entry.word_class)))
                 self._starting.setdefault(words[0], []).append(sense)
 
-    def of(self, words: tuple[str, ...]) -> list[Sense]:
+    def of(self, words: tuple[str, ...]) -> list[ListedMeaning]:
         return [sense for sense in self._starting.get(words[0], ()) if sense.words == words]
 
-    def of_affix(self, affix: str) -> list[Meaning]:
+    def of_affix(self, affix: str) -> list[Definition]:
         """Tags spell affixes without their accents."""
         return self._affixes.get(skeleton(affix), [])
 
-    def phrases(self, keys: Sequence[Sequence[str]]) -> Iterator[tuple[range, Meaning]]:
+    def phrases(self, keys: Sequence[Sequence[str]]) -> Iterator[tuple[range, Definition]]:
         """The entries of several words in a text, given each word's form and lemmas."""
         for start, own in enumerate(keys):
             for sense in (one for key in own for one in self._starting.get(key, ())):

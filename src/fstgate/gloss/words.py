@@ -10,17 +10,17 @@ NO_MEANING = "no meaning on file"
 _MOST_SHOWN = 4
 
 
-class Meaning(NamedTuple):
+class Definition(NamedTuple):
     text: str
     origin: Origin
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class GlossedPart:
     """A stem or a meaningful affix. Most words have one."""
 
     lemma: str
-    meanings: tuple[Meaning, ...] = ()
+    meanings: tuple[Definition, ...] = ()
     grammar: tuple[str, ...] = ()
     lexical: bool = True
     """False where the grammar says all that there is to say, as of a pronoun."""
@@ -38,9 +38,9 @@ class Part:
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class GlossedReading:
     lemma: str
-    parts: tuple[Part, ...]
+    parts: tuple[GlossedPart, ...]
 
     def __str__(self) -> str:
         return " + ".join(map(str, self.parts))
@@ -53,13 +53,13 @@ class Reading:
 @dataclass(frozen=True, slots=True)
 class Gloss:
     word: str
-    readings: tuple[Reading, ...] = ()
+    readings: tuple[GlossedReading, ...] = ()
     """Each distinct one, the likeliest first. The sentence plays no part in the order."""
     analyses: tuple[str, ...] = ()
     """As the analyzer gives them."""
     note: str = ""
     """What the word is, where it has no reading: a name, a number, or unknown."""
-    phrases: tuple[Meaning, ...] = ()
+    phrases: tuple[Definition, ...] = ()
     """The meanings of entries of several words that this one stands in."""
 
     @property

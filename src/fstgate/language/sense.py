@@ -93,7 +93,7 @@ def _agreements(tables: Mapping[str, Agreement]) -> tuple[Agreement, ...]:
 
 
 @dataclass(frozen=True)
-class Sense:
+class SenseRules:
     tagged: Pattern = re.compile("[+<]")
     """A reading without this, as from a word list, tells nothing."""
     verb: Pattern = _NEVER
@@ -116,5 +116,5 @@ class Sense:
                 raise Invalid(problem, "agreement", rule.name, "features")
 
 
-def read_sense(folder: Path) -> Sense | None:
-    return read_optional(Sense, folder / "sense.toml")
+def read_sense(folder: Path) -> SenseRules | None:
+    return read_optional(SenseRules, folder / "sense.toml")

@@ -13,7 +13,7 @@ from fstgate.language.validators.several import cheapest
 _GRAM, _LONGEST_WORD = 3, 100
 
 
-class Said(NamedTuple):
+class StemVerdict(NamedTuple):
     """What someone has said of every form of a stem."""
 
     lemma: str
@@ -27,7 +27,7 @@ class Said(NamedTuple):
 class _Index:
     """Finds the few stems that a word may be a form of, among any number."""
 
-    def __init__(self, stems: list[tuple[Said, Stem]]) -> None:
+    def __init__(self, stems: list[tuple[StemVerdict, Stem]]) -> None:
         self.stems = stems
         self._by_gram: dict[str, list[tuple[str, int]]] = {}
         for number, (_, stem) in enumerate(stems):
@@ -35,7 +35,7 @@ class _Index:
                 self._by_gram.setdefault(root[:_GRAM], []).append((root, number))
         self._sizes = set(map(len, self._by_gram))
 
-    def near(self, word: str) -> list[tuple[Said, Stem]]:
+    def near(self, word: str) -> list[tuple[StemVerdict, Stem]]:
         if not self.stems or len(word) > _LONGEST_WORD:
             return []
         bare, index = skeleton(word), self._by_gram
@@ -43,7 +43,7 @@ class _Index:
         found = {n for gram in index.keys() & grams for root, n in index[gram] if root in bare}
         return [self.stems[number] for number in sorted(found)]
 
-    def readings(self, word: str) -> Iterator[tuple[Said, str]]:
+    def readings(self, word: str) -> Iterator[tuple[StemVerdict, str]]:
         return ((said, one) for said, stem in self.near(word) for one in stem.readings(word))
 
 
@@ -55,8 +55,8 @@ class Stems:
 
     def __init__(self, known: KnownLemmas) -> None:
         self._known = known
-        self._listed: dict[Hashable, Said] = {}
-        self._reviewed: dict[str, Said | None] = {}
+        self._listed: dict[Hashable, StemVerdict] = {}
+        self._reviewed: dict[str, StemVerdict | None] = {}
         self._stems: dict[tuple[str, str], Stem] = {}
 
     def stem(self, lemma: str, like: str) -> Stem:
@@ -64,7 +64,7 @@ class Stems:
             self._stems[lemma, like] = Stem(self._known, lemma, like)
         return self._stems[lemma, like]
 
-    def vouch(self, owner: Hashable, said: Said | None) -> None:
+    def vouch(self, owner: Hashable, said: StemVerdict | None) -> None:
         """Sets the stem that a glossary entry or a term has, in the place of any that it had."""
         old = self._listed.pop(owner, None)
         if said:
@@ -72,7 +72,7 @@ class Stems:
         if said or old:
             self._changed()
 
-    def review(self, lemma: str, said: Said | None, *, ruled_out: bool) -> bool:
+    def review(self, lemma: str, said: StemVerdict | None, *, ruled_out: bool) -> bool:
         """Sets what reviewers say, which overrules the rest. Gives whether any stem changed."""
         before = self._said_of(lemma)
         if said or ruled_out:
@@ -83,7 +83,7 @@ class Stems:
             self._changed()
         return changed
 
-    def _said_of(self, lemma: str) -> list[Said]:
+    def _said_of(self, lemma: str) -> list[StemVerdict]:
         if lemma in self._reviewed:
             return list(filter(None, [self._reviewed[lemma]]))
         return [one for one in self._listed.values() if one.lemma == lemma]
@@ -93,7 +93,7 @@ class Stems:
             vars(self).pop(name, None)
 
     @cached_property
-    def all(self) -> tuple[Said, ...]:
+    def all(self) -> tuple[StemVerdict, ...]:
         listed = (one for one in self._listed.values() if one.lemma not in self._reviewed)
         return tuple(dict.fromkeys((*filter(None, self._reviewed.values()), *listed)))
 
@@ -106,20 +106,20 @@ class Stems:
         return _Index([(one, self.stem(one.lemma, one.like)) for one in self.all if not one.origin])
 
     @property
-    def ruled_out(self) -> list[tuple[Said, Stem]]:
+    def ruled_out(self) -> list[tuple[StemVerdict, Stem]]:
         return self._ruled_out.stems
 
     @property
-    def passing(self) -> list[tuple[Said, Stem]]:
+    def passing(self) -> list[tuple[StemVerdict, Stem]]:
         return self._passing.stems
 
     def of_lemma(self, lemma: str) -> list[Stem]:
         return [stem for said, stem in self._passing.near(lemma) if said.lemma == lemma]
 
-    def vouching(self, word: str) -> Said | None:
+    def vouching(self, word: str) -> StemVerdict | None:
         return next((said for said, _ in self._passing.readings(word)), None)
 
-    def ruling_out(self, word: str) -> list[tuple[Said, str]]:
+    def ruling_out(self, word: str) -> list[tuple[StemVerdict, str]]:
         """A word's readings as a form of stems that are rejected or replaced."""
         return list(self._ruled_out.readings(word))
 

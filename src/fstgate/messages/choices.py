@@ -11,7 +11,7 @@ from fstgate.errors import InputError
 from fstgate.messages import forms, icu
 
 
-class Branch(Protocol):
+class AnyBranch(Protocol):
     """One whole sentence of a message."""
 
     @property
@@ -36,7 +36,7 @@ def has_branches(source: str, target: str) -> bool:
 
 def expand(
     text: str, categories: Sequence[str] = (), counted: Sequence[str] = ()
-) -> Sequence[str | Branch]:
+) -> Sequence[str | AnyBranch]:
     """The message as syntax and branches in turn, with the plural forms of a language."""
     return icu.expand(text, categories) if icu.is_message(text) else forms.expand(text, counted)
 

@@ -21,7 +21,7 @@ log = logging.getLogger("fstgate")
 
 
 @dataclass(frozen=True)
-class Origin:
+class InstallSource:
     """Where to install from. With nothing set: the pack's pinned files, else its first build."""
 
     build: str | None = None
@@ -31,7 +31,7 @@ class Origin:
     local: Path | None = None
 
 
-def install(pack: Pack, origin: Origin, progress: Progress) -> list[Resource]:
+def install(pack: Pack, origin: InstallSource, progress: Progress) -> list[Resource]:
     with TemporaryDirectory(prefix="fstgate-") as scratch:
         files = _fetch(Fetcher(pack, Path(scratch), progress), origin)
         for role, open_file in (("analyzer", open_validator), ("generator", open_generator)):
@@ -56,7 +56,7 @@ def _is_pinned(pack: Pack, analyzer: Resource | None) -> bool:
     return bool(pinned and pinned.url and analyzer and analyzer.sha256 == pinned.sha256)
 
 
-def _fetch(fetcher: Fetcher, origin: Origin) -> Files:
+def _fetch(fetcher: Fetcher, origin: InstallSource) -> Files:
     pack, local = fetcher.pack, origin.local
     chosen = _chosen_build(pack, origin)
     pinned = [] if chosen else [one.path.name for one in pack.resources.values() if one.url]
@@ -87,7 +87,7 @@ def _is_rebuilt(pack: Pack, path: Path) -> bool:
     return bool(pinned and pinned.path.name == path.name and pinned.sha256 != sha256(path))
 
 
-def _chosen_build(pack: Pack, origin: Origin) -> Build | None:
+def _chosen_build(pack: Pack, origin: InstallSource) -> Build | None:
     if not origin.package:
         return build_of(pack, origin.build) if origin.build else None
     # A package's name says whose it is: giella-sme, apertium-eu-en.

@@ -10,7 +10,7 @@ from fstgate.gate import Checked, Gate, Word
 from fstgate.language.orthography import skeleton
 from fstgate.messages.problems import Kind, Problem
 from fstgate.pipeline.kinship import is_plausible, mends
-from fstgate.pipeline.markup import Unspelled
+from fstgate.pipeline.tag_speller import Unspelled
 from fstgate.retrieval.glossary import Term
 
 _SHORTEST_MEANINGFUL = 4
@@ -27,8 +27,8 @@ class Attempt:
     slips: tuple[Problem, ...] = ()
     missing: tuple[Term, ...] = ()
     unspelled: tuple[Unspelled, ...] = ()
-    """Markup that gave no form. Its lemma stands in the text: a word, but not the one meant."""
-    with_markup: str = ""
+    """Analyses that gave no form. The lemma stands in the text: a word, but not the one meant."""
+    with_tags: str = ""
 
     @property
     def sound(self) -> bool:

@@ -11,11 +11,11 @@ from fstgate.messages.problems import Kind, Problem
 from fstgate.pipeline.alignment import gist, misfit
 from fstgate.pipeline.attempts import Attempt
 from fstgate.pipeline.batches import batches
-from fstgate.pipeline.markup import Markup, Spelled, Unspelled
 from fstgate.pipeline.prompts import Prompts
 from fstgate.pipeline.questions import Asked, Questions
 from fstgate.pipeline.references import References, copyable
 from fstgate.pipeline.result import Outcome, Source
+from fstgate.pipeline.tag_speller import Spelled, TagSpeller, Unspelled
 from fstgate.pipeline.task import Task
 from fstgate.retrieval.glossary import Glossary
 
@@ -31,7 +31,7 @@ class ModelDrafter:
     chain: Chain
     gate: Gate
     references: References
-    markup: Markup
+    tag_speller: TagSpeller
     prompts: Prompts
     answers: Answers
     retries: int
@@ -104,15 +104,15 @@ class ModelDrafter:
 
     def _check(self, answers: Sequence[Answer[Asked]]) -> None:
         """Answers are gated together, so that a word that they share is looked up once."""
-        spelled = [self.markup.spell(one.text, one.about.task.masked.text) for one in answers]
+        spelled = [self.tag_speller.spell(one.text, one.about.task.masked.text) for one in answers]
         texts = list(map(self._text, answers, spelled))
         gated = Checker(self.gate, self.references.glossary).check_each(texts, repair=True)
         for answer, spelling, text, checked in zip(answers, spelled, texts, gated, strict=True):
             task = answer.about.task
             lacks = {one.place for one in checked.problems if one.kind is Kind.TERM}
             missing = tuple(term for term in task.terms if term.source in lacks)
-            markup = (spelling.unspelled, spelling.shown) if spelling.unspelled else ((), "")
-            attempt = Attempt(text.text, checked, tuple(text.slips), missing, *markup)
+            failed = (spelling.unspelled, spelling.shown) if spelling.unspelled else ((), "")
+            attempt = Attempt(text.text, checked, tuple(text.slips), missing, *failed)
             task.record(answer.route, spelling.text, attempt, self.gate)
 
     def _text(self, answer: Answer[Asked], spelled: Spelled) -> Text:

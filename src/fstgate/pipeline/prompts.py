@@ -114,7 +114,7 @@ class Prompts:
             "dictionary": task.senses,
         }
         if best := task.best:
-            draft = best.with_markup or masked_like(best.checked.text, task.masked)
+            draft = best.with_tags or masked_like(best.checked.text, task.masked)
             item["draft"] = draft[:_SHOWN_DRAFT]
             optional["problems"] = "; ".join(map(str, best.checked.problems))
             optional["your_last_answer_was_refused_because"] = task.objection or ""

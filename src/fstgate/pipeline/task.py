@@ -9,8 +9,8 @@ from fstgate.gate import Gate
 from fstgate.messages.placeholders import Masked
 from fstgate.pipeline.attempts import Attempt, keeps_a_word, objection
 from fstgate.pipeline.kinship import is_plausible
-from fstgate.pipeline.markup import Unspelled
 from fstgate.pipeline.result import Draft, Failure, Source, doubts
+from fstgate.pipeline.tag_speller import Unspelled
 from fstgate.retrieval.glossary import Term
 
 Sense = Mapping[str, Any]
@@ -35,13 +35,13 @@ class Task:
     """The model's own earlier choices for terms that nobody has decided."""
     senses: Mapping[str, Sequence[Sense]] = field(default_factory=dict)
     answers: list[str] = field(default_factory=list)
-    """Masked, and free of markup."""
+    """Masked, and free of tags."""
     routes: list[Route] = field(default_factory=list)
     """Where each answer came from."""
     best: Attempt | None = None
     best_at: int = 0
     unspelled: tuple[Unspelled, ...] = ()
-    """The markup that failed in the last answer, whether or not that is the best."""
+    """The analyses that failed in the last answer, whether or not that is the best."""
     objection: str | None = None
     """Why the last retry lost."""
     settled: bool = False

@@ -17,11 +17,11 @@ from fstgate.llm import ChatModel, Model
 from fstgate.packs.catalog import starter
 from fstgate.pipeline.drafting import ModelDrafter
 from fstgate.pipeline.inflection import Inflection, read_inflection
-from fstgate.pipeline.markup import Markup
 from fstgate.pipeline.offline import OfflineDrafter
 from fstgate.pipeline.paradigms import Paradigms
 from fstgate.pipeline.prompts import Prompts
 from fstgate.pipeline.references import References
+from fstgate.pipeline.tag_speller import TagSpeller
 from fstgate.project.models import build_chain
 from fstgate.project.resources import Resources
 from fstgate.project.vocabulary import Lexicon, read_all
@@ -112,7 +112,7 @@ class Drafters:
             self.chain,
             self._gate,
             references,
-            Markup(self._gate),
+            TagSpeller(self._gate),
             self.prompts,
             self.answers,
             self.retries,

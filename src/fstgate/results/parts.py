@@ -25,7 +25,7 @@ class Joint:
     """A message's syntax, or the start or end of a branch of it."""
 
     syntax: str = ""
-    opens: choices.Branch | None = None
+    opens: choices.AnyBranch | None = None
     closes: bool = False
 
 
@@ -60,7 +60,7 @@ def sentences(source: Source, gate: Gate) -> list[Source]:
     return [one for part in inner for one in ([part] if part == source else sentences(part, gate))]
 
 
-def _branches(text: str, gate: Gate) -> Sequence[str | choices.Branch | Result] | None:
+def _branches(text: str, gate: Gate) -> Sequence[str | choices.AnyBranch | Result] | None:
     """None for plain text. A label is the one branch of the text that has its access key."""
     if not choices.is_message(text):
         label = keys.label_of(text, gate.source.lists)
@@ -73,7 +73,7 @@ def _branches(text: str, gate: Gate) -> Sequence[str | choices.Branch | Result] 
 
 
 def _joints(
-    source: Source, branches: Sequence[str | choices.Branch | Result]
+    source: Source, branches: Sequence[str | choices.AnyBranch | Result]
 ) -> list[Source | Part]:
     parts: list[Source | Part] = []
     for part in branches:
@@ -131,7 +131,7 @@ def _whole(source: str, pieces: Sequence[Checked | Joint]) -> Checked:
     if len(pieces) == 1 and isinstance(pieces[0], Checked):
         return pieces[0]
     runs: list[list[Checked]] = [[]]
-    opened: list[choices.Branch] = []
+    opened: list[choices.AnyBranch] = []
     for piece in pieces:
         if isinstance(piece, Checked):
             runs[-1].append(piece)
@@ -152,7 +152,7 @@ def _whole(source: str, pieces: Sequence[Checked | Joint]) -> Checked:
     return replace(whole, problems=problems)
 
 
-def _escaped(checked: Checked, branch: choices.Branch) -> Checked:
+def _escaped(checked: Checked, branch: choices.AnyBranch) -> Checked:
     pieces = [checked.gaps[0]]
     for word, gap in zip(checked.words, checked.gaps[1:], strict=True):
         pieces += [word.text, gap]

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from fstgate.errors import InputError
 from fstgate.facts.decisions import Decision
 from fstgate.gate.vouched import APPROVED
-from fstgate.language.stems import Said
+from fstgate.language.stems import StemVerdict
 from fstgate.review.grouping import by_stem
 from fstgate.review.queue import Queue
 from fstgate.review.spreadsheet import Sheet
@@ -36,7 +36,7 @@ def find(queue: Queue) -> list[Gap]:
     """One for each stem."""
     morphology = queue.gate.morphology
     found = {key: Gap(text, one, [key]) for key, text, one in _approved(queue)}
-    forms_of: dict[Said, list[str]] = {}
+    forms_of: dict[StemVerdict, list[str]] = {}
     for key in sorted({*found, *_uses(queue)}):
         if (said := morphology.stems.vouching(key)) and said.origin == APPROVED:
             forms_of.setdefault(said, []).append(key)

@@ -14,7 +14,7 @@ from fstgate.files.write import write_atomic
 from fstgate.llm import api_key_for
 from fstgate.llm.endpoint import Endpoint
 from fstgate.packs.catalog import all_packs
-from fstgate.packs.install import Origin, install
+from fstgate.packs.install import InstallSource, install
 from fstgate.project.models import IN_PROCESS
 from fstgate.server.site import Site
 from fstgate.server.uploads import MOST_FILE_BYTES, plain_name, refuse_if_full
@@ -138,7 +138,7 @@ class Setup:
             self.install.done, self.install.total = done, total
 
         try:
-            install(self._site.pack, Origin(), progress)
+            install(self._site.pack, InstallSource(), progress)
             self._site.change({})
         except FstgateError as error:
             self.install.error = str(error)

@@ -115,7 +115,7 @@ class Proposer:
         checker = Checker(gate, Glossary((), gate.source))
         for said in answer.split("|")[:_MOST_PROPOSALS]:
             text, _, sense = (" ".join(part.split()) for part in said.partition("="))
-            spelled = self.drafter.markup.spell(text, source)
+            spelled = self.drafter.tag_speller.spell(text, source)
             text = spelled.text.rstrip(".")
             words = gate.tokenizer.tokens(text)
             if spelled.unspelled or words != text.split() or not 0 < len(words) <= _MOST_WORDS:

@@ -20,11 +20,11 @@ _CHUNK = 1 << 16
 _LONGEST_LINE = 1 << 20
 
 
-class Failure(Exception):
+class ProgramFault(Exception):
     """What the program did wrong, worded to follow its name."""
 
 
-class SplitsPhrases(Failure):
+class SplitsPhrases(ProgramFault):
     """It answered for the first word of a line alone."""
 
 
@@ -88,7 +88,7 @@ class Process:
                 begun = True
                 found += _reading(rest)
             elif tab:
-                kind = SplitsPhrases if words[place].startswith(f"{echo} ") else Failure
+                kind = SplitsPhrases if words[place].startswith(f"{echo} ") else ProgramFault
                 raise kind(f"answered {line[:60]!r} when asked about {words[place]!r}")
         self._require_success(words[place], begun and place + 1 == len(words))
         yield found
@@ -98,7 +98,7 @@ class Process:
             left = self._deadline - time.monotonic()
             may_close = not self.answered and self.closed_at is None
             if left <= 0:
-                raise Failure(f"did not answer within {timeout:g} seconds")
+                raise ProgramFault(f"did not answer within {timeout:g} seconds")
             try:
                 chunk = self._output.get(timeout=min(left, patience) if may_close else left)
             except Empty:
@@ -110,7 +110,7 @@ class Process:
                 return
             whole, end, self._rest = (self._rest + chunk).rpartition(b"\n")
             if len(self._rest) > _LONGEST_LINE:
-                raise Failure("wrote a line without end")
+                raise ProgramFault("wrote a line without end")
             if end:
                 yield from map(str.strip, whole.decode(errors="replace").split("\n"))
 
@@ -121,7 +121,7 @@ class Process:
         if self._child.returncode != 0 or not finished:
             self._listener.join(1)
             said = " ".join(self._complaint.decode(errors="replace").split())
-            raise Failure(
+            raise ProgramFault(
                 f"stopped with status {self._child.returncode} before it answered for {word!r}"
                 + (f", saying {said!r}" if said else "")
             )

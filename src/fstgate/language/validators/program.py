@@ -12,7 +12,7 @@ from operator import attrgetter
 from fstgate.errors import AnalyzerError
 from fstgate.fst import Candidate, EditCosts, Reading
 from fstgate.language.orthography import nfc
-from fstgate.language.validators.process import Failure, Process, SplitsPhrases
+from fstgate.language.validators.process import Process, ProgramFault, SplitsPhrases
 from fstgate.language.validators.respellings import respellings
 
 TIMEOUT = 10.0
@@ -104,7 +104,7 @@ class Program:
                 self._exchange(words, answers)
             except SplitsPhrases:
                 self.multiword = False
-            except Failure as failure:
+            except ProgramFault as failure:
                 if failed_on == len(answers):
                     raise AnalyzerError(
                         f"The analyzer `{shlex.join(self._command)}` {failure}. It must answer "

@@ -38,7 +38,7 @@ class FlagArc(NamedTuple):
     value: int
 
 
-class Outlook:
+class Distances:
     """`flags` has the flag diacritics by their labels."""
 
     def __init__(self, table: Table, matcher: bytes) -> None:

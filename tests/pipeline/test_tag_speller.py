@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from fstgate import Translator
 from fstgate.errors import SetupError
 from fstgate.pipeline.inflection import read_inflection
-from fstgate.pipeline.markup import Markup
+from fstgate.pipeline.tag_speller import TagSpeller
 from tests.validators.making import TABLE, written
 from tests.validators.test_native import apertium
 
@@ -31,7 +31,7 @@ def test_the_generator_spells_what_the_model_names(scripted):
     ]
 
 
-def test_markup_beside_a_placeholder(scripted):
+def test_an_analysis_beside_a_placeholder(scripted):
     translator, _ = scripted({"⟦0⟧Dogs⟦1⟧ ⟦2⟧": "⟦0⟧atim+N+A+Pl⟦1⟧ ⟦2⟧"})
     assert translator.translate("<b>Dogs</b> a+N@example.org").text == (
         "<b>atimwak</b> a+N@example.org"
@@ -47,7 +47,7 @@ def test_wrong_tags_are_explained_and_mended(scripted):
 
 
 @pytest.mark.parametrize("generator", [True, False])
-def test_markup_that_gives_no_form_is_held_without_its_tags(scripted, generator):
+def test_an_analysis_that_gives_no_form_is_held_without_its_tags(scripted, generator):
     script = {
         "Dogs": "atim+N+I+Pl",
         "He slept": "PV/ki+nipâw+Verb+past",
@@ -63,8 +63,8 @@ def test_markup_that_gives_no_form_is_held_without_its_tags(scripted, generator)
 
 
 @pytest.mark.parametrize("text", ["C++", "a+b", "A + B", "Ctrl+A", "1+2", "+1 555", "18+", "N+1"])
-def test_a_plus_sign_from_the_source_is_no_markup(cree, text):
-    spelled = Markup(cree().project.gate).spell(f"{text} atim+N+A+Pl", f"{text} dogs")
+def test_a_plus_sign_from_the_source_is_no_tags(cree, text):
+    spelled = TagSpeller(cree().project.gate).spell(f"{text} atim+N+A+Pl", f"{text} dogs")
     assert (spelled.text, spelled.unspelled) == (f"{text} atimwak", ())
 
 
@@ -85,9 +85,9 @@ def test_other_text_with_a_plus_sign_stays_as_it_is(altlab, kind, source):
         "table": {"lang": "spa", "analyzer": written(TABLE + "control\tcontrol\tN;SG\n")},
         "none": {"lang": "spa", "analyzer": "none"},
     }
-    markup = Markup(Translator(**options[kind]).project.gate)
+    speller = TagSpeller(Translator(**options[kind]).project.gate)
     for answer in [*PLAIN, *(f"Pulse {text}." for text in PLAIN), ", ".join(PLAIN)]:
-        spelled = markup.spell(answer, source)
+        spelled = speller.spell(answer, source)
         assert (spelled.text, spelled.unspelled) == (answer, ())
 
 
@@ -98,19 +98,22 @@ def test_a_translated_key_reaches_the_result(scripted):
 
 
 @pytest.mark.parametrize("text", ["atim+N+A+Pl", "PV/ki-nipâw", "atim +N +I"])
-def test_markup_that_the_source_quotes_stays(cree, text):
-    assert Markup(cree().project.gate).spell(f"{text} ôma", f"This is {text}").text == f"{text} ôma"
+def test_an_analysis_that_the_source_quotes_stays(cree, text):
+    assert (
+        TagSpeller(cree().project.gate).spell(f"{text} ôma", f"This is {text}").text
+        == f"{text} ôma"
+    )
 
 
-def test_only_markup_changes(cree):
-    markup = Markup(cree().project.gate)
+def test_only_analyses_change(cree):
+    speller = TagSpeller(cree().project.gate)
     marked = {"atim+N+A+Pl": "atimwak", "atim+N+I+Oops": "atim", "PV/ki+zzz+V+4Sg/Pl": "zzz"}
     marked |= {"atim+N+A+Pl+": "atimwak+", "+atim+N+A+Pl": "+atimwak"}
 
     @settings(max_examples=100)
     @given(st.lists(st.sampled_from([*PLAIN, *marked, *marked, "⟦0⟧"]), max_size=6))
     def check(pieces):
-        text = markup.spell(", ".join(pieces), "The dogs ⟦0⟧").text
+        text = speller.spell(", ".join(pieces), "The dogs ⟦0⟧").text
         assert text == ", ".join(marked.get(piece, piece) for piece in pieces)
 
     check()

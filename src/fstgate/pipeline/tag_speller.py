@@ -25,13 +25,13 @@ class Unspelled:
 @dataclass(frozen=True)
 class Spelled:
     text: str
-    """Free of markup."""
+    """Free of tags."""
     unspelled: tuple[Unspelled, ...] = ()
     shown: str = ""
-    """The text with the markup that failed still in it, for the model to mend."""
+    """The text with the analyses that failed still in it, for the model to mend."""
 
 
-class Markup:
+class TagSpeller:
     def __init__(self, gate: Gate) -> None:
         self._gate, self._morphology = gate, gate.morphology
 
@@ -56,7 +56,7 @@ class Markup:
                 continue
             form = self._form(lemma, parts) if lemma else None
             if not form:
-                if not any(map(self._evidence, own)) or not self._is_markup(lemma, parts):
+                if not any(map(self._evidence, own)) or not self._is_analysis(lemma, parts):
                     continue
                 unspelled.append(Unspelled(written, lemma))
             before, done = answer[done:start], end
@@ -110,13 +110,13 @@ class Markup:
             return gap == "+"
         return self._tag(before[0]).endswith("+") or self._tag(after[0]).startswith("+")
 
-    def _is_markup(self, lemma: str, parts: Sequence[str]) -> bool:
+    def _is_analysis(self, lemma: str, parts: Sequence[str]) -> bool:
         """For a run that gives no form: atim+N+I and zzz+N+Pl are, Control+V and Ctrl+A+V not."""
         is_known = lemma.islower() and bool(self._morphology.analyses(lemma))
         return is_known + sum(map(self._evidence, parts)) >= _SURE
 
     def _evidence(self, part: str) -> int:
-        """How far a part shows that its run is markup. A letter may be a key, and PV/ki is not."""
+        """How far a part shows that its run is tagged. A letter may be a key, and PV/ki is not."""
         if self._tag(part).strip("+") != part or part.isdigit():
             return 0
         return _SURE if "/" in part else min(len(part), _SURE - 1)
@@ -126,7 +126,7 @@ class Markup:
         return next((one for one in (likely, *parts) if not self._is_tag(one)), "")
 
     def _words(self, lemma: str, parts: Sequence[str]) -> str:
-        """What is left of markup that gives no form: its lemma, and any other real word in it."""
+        """What is kept of an analysis that gives no form: its lemma, and any other real word."""
         others = [one for one in parts if one.islower() and one.lower() not in self._tags]
         real = {one for one in others if self._morphology.analyses(one)}
         return " ".join(part for part in parts if part == lemma or part in real)
