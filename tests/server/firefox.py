@@ -3,21 +3,13 @@
 import json
 import socket
 import subprocess
-import time
 from contextlib import contextmanager
 
 from tests import needs
+from tests.server.running import until
 
 PREFERENCES = {"marionette.port": 0, "network.dns.disabled": True, "network.proxy.type": 0}
 ENTER = "\ue007"
-
-
-def until(probe, seconds=60):
-    end = time.monotonic() + seconds
-    while not (found := probe()):
-        assert time.monotonic() < end, "it never happened"
-        time.sleep(0.05)
-    return found
 
 
 class Firefox:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tests import needs
-from tests.server.firefox import until
+from tests.server.running import until
 
 # A file named for a fault turns it on. Headers do not fit the tiny buffer of /cut, so there the
 # server does the work and the browser gets no answer.

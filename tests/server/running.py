@@ -14,6 +14,14 @@ import httpx
 from tests.command import COMMAND, flags
 
 
+def until(probe, seconds=60):
+    end = time.monotonic() + seconds
+    while not (found := probe()):
+        assert time.monotonic() < end, "it never happened"
+        time.sleep(0.05)
+    return found
+
+
 @dataclass
 class Running:
     process: subprocess.Popen

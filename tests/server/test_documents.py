@@ -6,7 +6,7 @@ import pytest
 
 from fstgate.server.uploads import MOST_FILE_BYTES, plain_name
 from tests.command import fstgate
-from tests.server.running import serving
+from tests.server.running import serving, until
 from tests.standin import StandIn
 
 STORY = b"# Dogs\n\nI see a beaver.\n\nWhere is the dog?\n\nI see a beaver.\n"
@@ -106,3 +106,14 @@ def test_the_page_asks_what_review_next_asks_and_redrafts_other_text(start, altl
 )
 def test_an_upload_has_a_plain_name(given, kept):
     assert plain_name(given) == kept
+
+
+def test_a_large_project_shows_fresh_rows_at_once_and_its_counts_catch_up(start):
+    server, _ = start()
+    server.translate({str(n): f"Dog {n}" for n in range(260)} | {"w": "Where is the dog?"})
+    assert server.get("reading").json()["counts"]["held"] == 1
+    made = server.answer(server.card("word:atim"), action="reject").json()["decision"]
+    assert {row["state"] for row in server.get("reading").json()["rows"]} == {"held"}
+    until(lambda: server.get("reading").json()["counts"]["held"] == 261 or time.sleep(0.3))
+    server.post("retract", decisions=[made["id"]], reviewer="Ann")
+    until(lambda: server.get("reading").json()["counts"]["held"] == 1 or time.sleep(0.3))

@@ -297,7 +297,15 @@ def _propose(
         targets = arguments.values[1:]
         ruling: TermAction = "name" if arguments.name else "reject" if arguments.free else "approve"
         topic = queue.standing.terms.topic(value, name=arguments.name or targets == [value])
-        return reviewer.term(value, ruling, seen(topic), targets, note=note, like=arguments.like)
+        return reviewer.term(
+            value,
+            ruling,
+            seen(topic),
+            targets,
+            note=note,
+            like=arguments.like,
+            vouch=arguments.vouch,
+        )
     if not value.isdecimal():
         if action in ("edit", "undo"):
             raise InputError(f"`fstgate review {action}` takes a number, not {value!r}.")

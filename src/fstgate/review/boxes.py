@@ -2,12 +2,15 @@
 
 import html
 import re
+from collections import ChainMap
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from fstgate.errors import InputError
-from fstgate.messages import icu
+from fstgate.gate import Gate
+from fstgate.language.plurals import plurals_of
+from fstgate.messages import choices, forms, icu, keys
 from fstgate.messages.syntax import ADDRESS, PROTECTED, find
 
 _CHIP = re.compile("⟦([^⟦⟧]*)⟧")
@@ -29,10 +32,16 @@ _FORMS = {"zero": "none", "other": "any other number"}
 class Boxes:
     """A chip is written ⟦name⟧. A text with no choices has one box."""
 
-    def __init__(self, source: str, plurals: Sequence[str]) -> None:
-        self._plurals = plurals
-        self._parts = self._expanded(source)
-        self._branches = [part for part in self._parts if isinstance(part, icu.Branch)]
+    def __init__(self, source: str, gate: Gate) -> None:
+        self._source, self._gate, self._plurals = source, gate, plurals_of(gate.pack)
+        self._parts: Sequence[str | choices.Branch] = ()
+        if not choices.is_message(source):
+            self._parts = list(filter(None, [keys.label_of(source, gate.source.lists)]))
+        else:
+            with suppress(InputError):  # the checks say what is wrong with it
+                plurals = self._plurals
+                self._parts = choices.expand(source, plurals.categories, plurals.counted)
+        self._branches = [part for part in self._parts if not isinstance(part, str)]
         self.sources = [branch.text for branch in self._branches] or [source]
         self.labels = [_label(branch) for branch in self._branches] or [""]
         self._names: dict[str, str] = {}
@@ -45,9 +54,18 @@ class Boxes:
         """The text of each box. One that the translation lacks is empty."""
         if not self._branches:
             return [translation]
-        parts = self._expanded(translation)
-        own = {frozenset(one.choices): one.text for one in parts if isinstance(one, icu.Branch)}
-        return [own.get(frozenset(branch.choices), "") for branch in self._branches]
+        if isinstance(label := self._branches[0], keys.Label):
+            return [keys.without_key(translation, label.mark)]
+        found: Sequence[str | choices.Branch] = ()
+        with suppress(InputError):
+            if icu.is_message(self._source):
+                found = icu.expand(translation, self._plurals.categories)
+            elif forms.has_wiki_choice(self._source):
+                found = forms.expand(translation, self._plurals.counted)
+            else:
+                found = forms.both(self._source, translation)[1]
+        own = {_choices(one): one.text for one in found if not isinstance(one, str)}
+        return [own.get(_choices(branch), "") for branch in self._branches]
 
     def join(self, texts: Sequence[str]) -> str:
         if len(texts) != len(self.sources):
@@ -56,12 +74,15 @@ class Boxes:
             return texts[0]
         if not all(map(str.strip, texts)):
             raise InputError("Each form needs a text.")
-        syntax = {label: code for one in self._branches for label, code in one.syntax.items()}
+        # The form for one may show the number, though its source does not.
+        each = (one.syntax for one in self._branches if isinstance(one, icu.Branch))
+        syntax = dict(ChainMap(*map(dict, each)))
         written, rest = "", iter(texts)
         for part in self._parts:
             if isinstance(part, icu.Branch):
-                pieces = re.split(f"({PROTECTED.pattern})", next(rest))
-                part = "".join(replace(part, syntax={**syntax, **part.syntax}).escape(pieces))
+                part = replace(part, syntax={**syntax, **part.syntax})
+            if not isinstance(part, str):
+                part = "".join(part.escape(self._gate.tokenizer.split(next(rest))))
             written += part
         return written
 
@@ -81,13 +102,14 @@ class Boxes:
             )
         return _CHIP.sub(lambda match: codes.get(match[1], match[0]), text)
 
-    def _expanded(self, text: str) -> list[str | icu.Branch]:
-        with suppress(InputError):  # the checks say what is wrong with it
-            return icu.expand(text, self._plurals) if icu.is_message(text) else []
-        return []
+
+def _choices(branch: choices.Branch) -> frozenset[tuple[str, str, str]]:
+    return frozenset(branch.choices if isinstance(branch, icu.Branch | forms.Form) else ())
 
 
-def _label(branch: icu.Branch) -> str:
+def _label(branch: choices.Branch) -> str:
+    if not isinstance(branch, icu.Branch):
+        return branch.note[:1].upper() + branch.note[1:]
     return ", ".join(
         f"{name}: {selector}"
         if kind == "select"

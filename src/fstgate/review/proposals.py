@@ -117,10 +117,11 @@ class Reviewer:
         note: str = "",
         like: str = "",
         querying: Querying = "none",
+        vouch: bool = False,
     ) -> list[Decision]:
         """The first target is preferred, and inflects as `like` does.
 
-        To reject a term leaves it to each sentence.
+        To reject a term leaves it to each sentence. `vouch` lets a fragment stand as a word.
         """
         source, language = " ".join(nfc(source).split()), self.queue.gate.source
         words = language.tokenizer.tokens(source)
@@ -138,7 +139,7 @@ class Reviewer:
             return [self._answer(topic, seen, action, text=source * (action == "name"), note=note)]
         if not targets:
             raise InputError(f"Give a translation of “{source}”, or keep it as a name.")
-        first, *others = dict.fromkeys(self._target(one, words) for one in targets)
+        first, *others = dict.fromkeys(self._target(one, words, vouch) for one in targets)
         said = inflecting(self.queue.gate, source, first, like, APPROVED) if like else None
         details = {"others": tuple(others), "like": said.like if said else ""}
         made = self._answer(topic, seen, action, text=first, note=note, **details)
@@ -192,7 +193,7 @@ class Reviewer:
         earlier = ruling and ruling.approved
         return {"own": earlier.own, "draft": earlier.draft} if earlier else {}
 
-    def _target(self, text: str, source_words: Collection[str]) -> str:
+    def _target(self, text: str, source_words: Collection[str], vouch: bool) -> str:
         """A term's translation in the standard spelling. What it copies from its source stays."""
         gate, written = self.queue.gate, re.findall(r"[\S\u202f]+", nfc(text))
         if not 0 < len(written) <= _LONGEST_TERM:
@@ -205,8 +206,10 @@ class Reviewer:
             if word.note in (REPLACED, REFUSED):
                 decision = self.queue.standing.words.get(gate.vouched.key(word.text))
                 raise InputError(f"“{word.text}” cannot be used: {decision}.")
-            if word.status == "rejected" and gate.morphology.is_fragment(word.text):
-                raise InputError(f"“{word.text}” is only a part of a word. Join it to its word.")
+            if word.status == "rejected" and not vouch and gate.morphology.is_fragment(word.text):
+                raise Unconfirmed(
+                    [word], f"“{word.text}” is only a part of a word to the analyzer."
+                )
         return " ".join(words)
 
     def _stem(
@@ -275,9 +278,9 @@ class Reviewer:
 
     def _words(self, text: str, most: int = 6) -> list[str]:
         """Words that are to stand in any sentence."""
-        gate = self.queue.gate
+        gate, listed = self.queue.gate, self.queue.facts.strings.listed
         return [
-            in_own_case(gate, word, (item.source.text for item in self.queue.items()))
+            in_own_case(gate, word, (one.source.text for one in listed()))
             if word != word.lower()
             else word
             for word in typed_words(gate, text, most)

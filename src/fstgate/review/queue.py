@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from fstgate.errors import InputError
 from fstgate.facts.decisions import Decision, Topic
 from fstgate.facts.facts import Facts
+from fstgate.facts.strings import Listed
 from fstgate.gate import Checked, Word
 from fstgate.gloss import Glosser
 from fstgate.messages.problems import Kind
@@ -75,18 +76,37 @@ class Queue:
         """In the order in which they came. A search ignores case, accents, hyphens and spaces."""
         with self.facts.lock:
             items = [item for item in self._current().values() if state in (None, item.state)]
-            if wanted := self._needle(search):
-                return [item for item in items if wanted in self._searchable(item)]
-            return items
+            return self.matching(items, search)
 
-    def find(self, number: int) -> Item | None:
-        with self.facts.lock:
-            return self._current().get(number)
+    def matching(self, items: list[Item], search: str) -> list[Item]:
+        wanted = self._needle(search)
+        return [item for item in items if wanted in self._searchable(item)] if wanted else items
 
     def item(self, number: int) -> Item:
-        if item := self.find(number):
-            return item
+        with self.facts.lock:
+            if item := self._current().get(number):
+                return item
         raise InputError(f"There is no sentence {number} in the queue.")
+
+    def some(self, listed: Sequence[Listed]) -> list[Item]:
+        """Derives these strings and no others. One that is only copied is left out."""
+        with self.facts.lock:
+            items = []
+            for (number, source, local), derived in zip(
+                listed, self._memo.values([one.source for one in listed]), strict=True
+            ):
+                item, result = self._items.get(number), derived.result
+                if item and item.result is result and item.source is source:
+                    items.append(item)
+                elif result.origin != "copied":
+                    state = self._state(source, result)
+                    items.append(Item(number, source, result, state, local or result.local_only))
+            return items
+
+    def prepare(self, items: Sequence[Item]) -> None:
+        """Does now, for strings that are up to date, what the next decision would have to."""
+        for item in items:
+            self._memo.letters(item.source)
 
     def result(self, source: Source) -> Result:
         """What any text says now, whether or not it is listed."""
@@ -148,13 +168,23 @@ class Queue:
     def commit(self, proposals: Sequence[Decision]) -> tuple[list[Decision], int]:
         """Saves them all, or raises Conflict. Also gives how many held strings were released."""
         with self.facts.lock:
-            before = self._current()
-            private = [item for item in before.values() if item.local_only]
-            marked = [self._marked(proposal, private) for proposal in proposals]
-            saved = self.decisions.decide(marked) if marked else []
-            held = {item.source for item in before.values() if item.state == "held"}
+            held = {item.source for item in self._current().values() if item.state == "held"}
+            saved = self.save(proposals)
             free = (one for one in self._current().values() if one.state in ("valid", "approved"))
             return saved, sum(item.source in held for item in free)
+
+    def save(self, proposals: Sequence[Decision]) -> list[Decision]:
+        """Like `commit`, but it need derive nothing, however many strings a decision bears on."""
+        with self.facts.lock:
+            self.facts.refresh()
+            folder = self.facts.folder
+            stored = folder is None or any(
+                folder.file(name, local=True).exists() for name in ("strings", "drafts")
+            )
+            items = self._current().values() if stored and not self.facts.local_only else ()
+            private = [item for item in items if item.local_only]
+            marked = [self._marked(proposal, private) for proposal in proposals]
+            return self.decisions.decide(marked) if marked else []
 
     def _marked(self, proposal: Decision, private: Sequence[Item]) -> Decision:
         """A decision on local_only text is local_only. An undo has the mark of what it undoes."""
@@ -188,16 +218,7 @@ class Queue:
         listed = self.facts.strings.listed()
         if self._shown[0] is listed and self._shown[1] == self._memo.version:
             return self._items
-        items = {}
-        for (number, source, local), derived in zip(
-            listed, self._memo.values([one.source for one in listed]), strict=True
-        ):
-            item, result = self._items.get(number), derived.result
-            if item and item.result is result and item.source is source:
-                items[number] = item
-            elif result.origin != "copied":
-                state = self._state(source, result)
-                items[number] = Item(number, source, result, state, local or result.local_only)
+        items = {item.number: item for item in self.some(listed)}
         self._items, self._shown = items, (listed, self._memo.version)
         return items
 

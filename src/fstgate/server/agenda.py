@@ -9,8 +9,7 @@ from fstgate.review.queue import HeldWord, Item, Queue
 from fstgate.server.subjects import Subjects, key_of
 
 _PLANNED = 200
-_PLANNED_AFRESH_UP_TO = 200
-"""Strings. A plan allows for its own answers, so in a larger project it is followed to its end."""
+"""A plan allows for its own answers, so in a large project it is followed to its end."""
 
 
 class Planned(NamedTuple):
@@ -36,7 +35,7 @@ class Agenda:
         """`drafts` changes when new drafts should be taken into account."""
         basis = self.queue.facts.strings.version, drafts
         decided = len(self.queue.decisions.log) != self._decisions
-        if basis != self._basis or (decided and len(self.queue.items()) <= _PLANNED_AFRESH_UP_TO):
+        if basis != self._basis or (decided and self.subjects.is_small):
             self._replan(basis, _PLANNED)
         key = next(self._open(passed_over), None)
         if key is None and (decided or len(self._plan) >= _PLANNED):
@@ -49,6 +48,7 @@ class Agenda:
 
     def _replan(self, basis: object, count: int) -> None:
         decisions = self.queue.decisions
+        self.subjects.items()
         topics = ((step, self._topic(step)) for step in next_steps(self.queue, count))
         self._plan = {key_of(t): Planned(step, t, decisions.seen(t)) for step, t in topics}
         self._basis, self._decisions = basis, len(decisions.log)
@@ -69,11 +69,13 @@ class Agenda:
 
     def _still_matters(self, step: Step) -> bool:
         """An answer to another question may have settled this one."""
-        about, find = step.about, self.queue.find
+        about, subjects = step.about, self.subjects
         if isinstance(about, HeldWord):
-            now = filter(None, (find(item.number) for item in about.items))
-            return any(about.key in self.subjects.doubted(item) for item in now)
+            if not self.queue.gate.check(about.word.text, suggest=False).rejected:
+                return False
+            now = (one for item in about.items for one in subjects.fresh([item.number]))
+            return any(about.key in subjects.doubted(item) for item in now)
         if isinstance(about, Item):
-            item = find(about.number)
-            return item is not None and (item.state != "approved" or about.state == "approved")
+            states = {item.state for item in subjects.fresh([about.number])}
+            return bool(states) and (states != {"approved"} or about.state == "approved")
         return True

@@ -39,7 +39,7 @@ def proposals(cards: Cards, answer: Answer) -> list[Decision]:
     querying: Querying = "none" if answer.vouch else "all"
     typed = [text for text in answer.texts if text.strip()]
     if kind == "term":
-        return reviewer.term(subject, action, seen, typed, querying=querying)
+        return reviewer.term(subject, action, seen, typed, querying=querying, vouch=True)
     if kind == "word" and action == "approve" and typed:
         return reviewer.word(
             subject, "replace", seen, typed[0], vouch=answer.vouch, like=answer.like

@@ -76,7 +76,11 @@ class Cards:
             items = (
                 subjects.with_word([one.subject]) if is_word else subjects.with_term(one.subject)
             )
-            shown["forms"] = self.row(items[0], keys)["forms"] if items else []
+            shown["forms"] = [
+                form
+                for item in subjects.fresh(one.number for one in items[:1])
+                for form in self.row(item, keys)["forms"]
+            ]
         return shown
 
     def gloss(self, words: Sequence[Word]) -> list[Json]:
@@ -152,7 +156,8 @@ class Cards:
         items = sorted(subjects.with_word(keys), key=lambda item: item.state != "held")
         waiting = [item for item in items if not subjects.doubted(item).isdisjoint(keys)]
         free = (one for one in waiting if not one.checked.problems)
-        checked = gate.check(key)
+        checked, shown = gate.check(key), subjects.fresh(one.number for one in items[:_SENTENCES])
+        held = held and replace(held, items=shown)
         offered = dict.fromkeys(alternatives.for_word(self.queue, held) if held else (), "model")
         offered |= {near: "checker" for word in checked.words for near in word.suggestions}
         marked = {*keys, *self._with_replacement(key)}
@@ -167,7 +172,7 @@ class Cards:
             "parts": " + ".join(
                 self.showing.text(part) for one in checked.words for part in one.parts
             ),
-            "sentences": [self.row(item, marked) for item in items[:_SENTENCES]],
+            "sentences": [self.row(item, marked) for item in shown],
             "reaches": len(items),
             "releases": sum(subjects.doubted(item).issubset(keys) for item in free),
         }
@@ -176,7 +181,7 @@ class Cards:
         standing = self.queue.standing
         topic, planned = standing.terms.topic(source), step and step.about
         items = list(step.examples) if step else self.agenda.subjects.with_term(source)
-        now = filter(None, (self.queue.find(item.number) for item in items[:_SENTENCES]))
+        now = self.agenda.subjects.fresh(item.number for item in items[:_SENTENCES])
         offers = terms.offers(
             self.queue.facts, source, standing.choices.current().get(source.lower())
         )

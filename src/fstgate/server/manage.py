@@ -8,7 +8,7 @@ from pydantic import Field
 
 from fstgate.server.documents import Documents
 from fstgate.server.schemas import Body
-from fstgate.server.setup import FileRole, ListRole, Setup
+from fstgate.server.setup import FileRole, Setup
 from fstgate.server.site import Site
 from fstgate.server.work import Work
 
@@ -35,7 +35,7 @@ class ModelChoice(Body):
 
 
 class Dropped(Body):
-    role: ListRole
+    role: FileRole
     path: Short
 
 

@@ -15,6 +15,7 @@ from fstgate.errors import SetupError
 from fstgate.formats.registry import FORMATS
 from fstgate.language.scripts import Script
 from fstgate.review import views
+from fstgate.review.proposals import Reviewer
 from fstgate.review.queue import STATES, Item, Queue, State
 from fstgate.review.typed import Unconfirmed
 from fstgate.server import answers
@@ -22,8 +23,10 @@ from fstgate.server.agenda import Agenda
 from fstgate.server.answers import Answer, Short
 from fstgate.server.cards import Cards
 from fstgate.server.documents import Document, Documents
+from fstgate.server.keeper import Keeper
 from fstgate.server.presence import Presence
 from fstgate.server.replies import Refusal, error, reply
+from fstgate.server.review import Undoing
 from fstgate.server.schemas import Body, Note
 from fstgate.server.setup import Setup
 from fstgate.server.showing import Showing
@@ -53,6 +56,7 @@ class PageRoutes:
         self._site, self._setup, self._documents, self._work = site, setup, documents, work
         self._presence = Presence()
         self._agenda: Agenda | None = None
+        self._keeper = Keeper()
 
     def router(self) -> APIRouter:
         router = APIRouter(prefix="/review/api", include_in_schema=False)
@@ -67,7 +71,7 @@ class PageRoutes:
             "download",
         ):
             router.add_api_route(f"/{name}", getattr(self, name))
-        for name in ("question", "attempt", "answer"):
+        for name in ("question", "attempt", "answer", "retract"):
             router.add_api_route(f"/{name}", getattr(self, name), methods=["POST"])
         return router
 
@@ -81,7 +85,7 @@ class PageRoutes:
             "coordinator": not getattr(request.state, "speaker", False),
             "ready": site.is_ready,
             "starter": bool(project and project.resources.on_starter),
-            "has_text": site.is_ready and bool(site.translator.queue.items()),
+            "has_text": site.is_ready and bool(site.translator.queue.facts.strings.listed()),
             "source": project and {"code": project.source.code, "name": project.source.name},
             "target": {"code": pack.code, "name": pack.name},
             "script": own.name if own else next((one.name for one in pack.scripts), ""),
@@ -103,7 +107,9 @@ class PageRoutes:
         """A page asks every few seconds whether anything has changed. It waits for no lock."""
         self._presence.note(visitor, at)
         progress = [(name, one.done) for name, one in list(self._work.progress.items())]
-        state = self._sizes("*"), progress, self._work.finished, vars(self._setup.install)
+        work = progress, self._work.finished, self._keeper.rounds, vars(self._setup.install)
+        # Whoever has no question may be waiting for one that a colleague has open.
+        state = self._sizes("*"), work, [] if at else sorted(self._presence.taken(visitor))
         return {
             "settings": self._site.version,
             "version": hashlib.sha256(repr(state).encode()).hexdigest()[:12],
@@ -136,15 +142,29 @@ class PageRoutes:
     def answer(self, answer: Answer) -> Response:
         with self._cards(answer.script) as cards:
             try:
-                saved, released = cards.queue.commit(answers.proposals(cards, answer))
+                asked, queue = answers.proposals(cards, answer), cards.queue
+                counted = cards.agenda.subjects.is_small
+                saved, released = queue.commit(asked) if counted else (queue.save(asked), 0)
             except Unconfirmed as unknown:
                 doubts = answers.unknown_words(cards, unknown)
                 return error(409, str(unknown), code="unconfirmed", doubts=doubts)
             made = next(one for one in reversed(saved) if one.action != "undo")
             return reply({"decision": cards.decision(made), "released": released})
 
+    def retract(self, asked: Undoing) -> Json:
+        """Like `undo`, but it does not wait to count what changes."""
+        with self._cards("") as cards:
+            reviewer = Reviewer(cards.queue, asked.reviewer)
+            cards.queue.save([one for number in asked.decisions for one in reviewer.undo(number)])
+        return {}
+
     def documents(self) -> Json:
         listed = [(one, self._documents.strings(one)) for one in self._documents.all()]
+        with self._cards("") as cards:
+            subjects = cards.agenda.subjects
+            lags = not subjects.is_small
+        if lags:  # a download is told exact counts
+            self._keeper.catch_up(subjects)
         with self._site.queue() as queue:
             items = _by_string(queue)
             rows = [
@@ -172,26 +192,30 @@ class PageRoutes:
         order = self._documents.strings(self._documents.get(doc)) if doc else None
         with self._cards(script) as cards:
             queue, keys = cards.queue, [cards.queue.gate.vouched.key(word)] * bool(word)
-            found = queue.items(None, q)
+            subjects = cards.agenda.subjects
+            opened = subjects.item(at) if at else None
+            found = queue.matching(subjects.items(), q)
             if word:
                 having = {item.number for item in cards.agenda.subjects.with_word(keys)}
                 found = [item for item in found if item.number in having]
             if order is not None:
                 items = {(one.source.text, one.source.context): one for one in found}
                 found = [items[key] for key in order if key in items]
-            counts, opened = _counts(found), cards.agenda.subjects.item(at) if at else None
+            counts, number = _counts(found), opened and opened.number
             state = "all" if (q or word) and not counts[state] else state
-            shown = [one for one in found if state in ("all", one.state) or one is opened]
-            place = next((n for n, one in enumerate(shown) if one is opened), None)
+            shown = [one for one in found if state in ("all", one.state) or one.number == number]
+            place = next((n for n, one in enumerate(shown) if one.number == number), None)
             page, some = _paged(shown, page if place is None else place // PAGE + 1)
             after = shown[place + 1 :] if place is not None else []
-            unread = (one for one in after if one.state != "approved" and one is not opened)
+            unread = (one for one in after if one.state != "approved" and one.number != number)
             following = next(unread, None)
             return _paging(page, shown) | {
                 "state": state,
                 "counts": counts,
                 "word": cards.showing.text(word),
-                "rows": [cards.row(item, keys) for item in some],
+                "rows": [
+                    cards.row(item, keys) for item in subjects.fresh(one.number for one in some)
+                ],
                 "next": key_of(following.topic) if following else "",
             }
 
@@ -250,13 +274,15 @@ class PageRoutes:
     @contextmanager
     def _cards(self, script: str) -> Iterator[Cards]:
         workspace = self._site.translator.workspace()
-        with workspace.facts.lock:
+        with self._keeper.making_way(), workspace.facts.lock:
             workspace.facts.refresh()
             agenda, queue = self._agenda, workspace.queue
             if agenda is None or agenda.queue is not queue:
                 agenda = self._agenda = Agenda(queue)
             showing = Showing(queue.gate, self._script(script))
             yield Cards(agenda, showing, workspace.glossing.glosser())
+            if not agenda.subjects.is_small:
+                self._keeper.follow(agenda.subjects, self._sizes("*"))
 
     def _script(self, name: str) -> Script | None:
         try:

@@ -24,4 +24,5 @@ class Presence:
         """The questions that others have before them."""
         with self._lock:
             now = self._clock()
-            return {key for who, (key, end) in self._at.items() if who != visitor and end > now}
+            others = (one for who, one in self._at.items() if who != visitor)
+            return {key for key, end in others if key and end > now}

@@ -19,12 +19,12 @@ from fstgate.project.models import IN_PROCESS
 from fstgate.server.site import Site
 from fstgate.server.uploads import MOST_FILE_BYTES, plain_name, refuse_if_full
 from fstgate.settings import keys
+from fstgate.settings.config import NONE, STARTER
 from fstgate.settings.editing import stored
 from fstgate.settings.values import file
 
 Json = dict[str, Any]
-ListRole = Literal["glossary", "dictionary", "memory"]
-FileRole = Literal[ListRole, "analyzer"]
+FileRole = Literal["glossary", "dictionary", "memory", "analyzer"]
 
 _FOLDER = "language-files"
 _ROLES = ("", "retry_", "fallback_")
@@ -80,6 +80,13 @@ class Setup:
     def choose_language(self, code: str) -> None:
         if code not in (pack.code for pack in all_packs()[0]) or (self._site.root / code).exists():
             raise InputError("Choose one of the languages that are listed.")
+        if code != self._site.pack.code and any(
+            map(self._entries, (*get_args(FileRole), "generator"))
+        ):
+            raise InputError(
+                f"This project has files for {self._site.pack.name}. Stop using them first, or "
+                "start fstgate in another folder."
+            )
         self._site.change({"lang": code})
 
     def choose_model(
@@ -116,14 +123,15 @@ class Setup:
         entry = {"path": relative, "local_only": True} if local_only else relative
         write_atomic(site.inside(path), data)
         try:
-            others = [one for one in self._entries(role) if one != entry]
-            site.change({role: entry if role == "analyzer" else [*others, entry]})
+            gone = (Path(relative), STARTER, NONE)
+            others = [one for one in self._entries(role) if file(one).path not in gone]
+            site.change({role: [*others, entry]})
         except FstgateError as error:
             if is_new:
                 path.unlink()
             raise InputError(str(error).replace(str(path), name)) from None
 
-    def drop_list(self, role: ListRole, path: str) -> None:
+    def drop_list(self, role: FileRole, path: str) -> None:
         """The file stays where it is."""
         kept = [one for one in self._entries(role) if file(one).path != Path(path)]
         self._site.change({role: kept or None})
@@ -174,7 +182,7 @@ class Setup:
                 "path": str(one.path),
                 "local_only": one.local_only,
             }
-            for role in get_args(ListRole)
+            for role in get_args(FileRole)
             for one in (
                 getattr(site.settings, role)
                 if site.is_fixed(role)

@@ -22,7 +22,7 @@ class Showing:
         return self._converted(self._gated(text, source), source).text
 
     def boxes(self, source: str) -> Boxes:
-        return Boxes(source, self.gate.pack.plurals)
+        return Boxes(source, self.gate)
 
     def forms(
         self, source: str, text: str, doubted: Collection[str] = (), marked: Collection[str] = ()

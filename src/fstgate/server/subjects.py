@@ -1,15 +1,17 @@
 """What a card is about, and the key that names it in the page's address."""
 
 import hashlib
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 
 from fstgate.facts.decisions import Topic
+from fstgate.facts.strings import Listed
 from fstgate.retrieval.entry import Entry
 from fstgate.retrieval.glossary import Glossary
 from fstgate.review.queue import Item, Queue
 from fstgate.server.replies import Refusal
 
+_SMALL = 200
 _WORDS_REMEMBERED = 200_000
 
 
@@ -22,19 +24,56 @@ def key_of(topic: Topic) -> str:
 
 
 class Subjects:
-    """Finds strings by key and by word. Only those that have changed are looked at again."""
+    """Finds strings by key and by word. Hold the facts' lock.
+
+    One decision may bear on every string, and a speaker should not wait for that. So a string that
+    is shown is derived at once, while lists and counts may lag until `catch_up` has been through.
+    """
 
     def __init__(self, queue: Queue) -> None:
         self.queue = queue
         self._word_key = lru_cache(_WORDS_REMEMBERED)(queue.gate.vouched.key)
         self._words: dict[int, tuple[Item, frozenset[str]]] = {}
-        self._numbers: tuple[int, dict[str, int]] = -1, {}
+        self._listing: list[Listed] | None = None
+        self._listed: dict[int, Listed] = {}
+        self._numbers: dict[str, int] = {}
+        self._known: dict[int, Item] | None = None
+
+    @property
+    def is_small(self) -> bool:
+        """Whether it is quick to derive everything again."""
+        return len(self.listed()) <= _SMALL
+
+    def listed(self) -> dict[int, Listed]:
+        if (listing := self.queue.facts.strings.listed()) is not self._listing:
+            self._listing, self._known = listing, None
+            self._listed = {one.number: one for one in listing}
+            topics = (Topic.of_string(one.source.text, one.source.context) for one in listing)
+            self._numbers = dict(zip(map(key_of, topics), self._listed, strict=True))
+        return self._listed
+
+    def items(self) -> list[Item]:
+        """As they last stood."""
+        if self.is_small or self._known is None:
+            self._known = {item.number: item for item in self.queue.items()}
+        return list(self._known.values())
+
+    def fresh(self, numbers: Iterable[int]) -> list[Item]:
+        listed = self.listed()
+        items = self.queue.some([listed[number] for number in numbers if number in listed])
+        if self._known is not None:
+            self._known.update((item.number, item) for item in items)
+        return items
+
+    def catch_up(self, numbers: Iterable[int]) -> None:
+        items = self.fresh(numbers)
+        self.queue.prepare(items)
+        for item in items:
+            self._words_of(item)
 
     def item(self, key: str) -> Item | None:
-        if self._numbers[0] != (version := self.queue.facts.strings.version):
-            self._numbers = version, {key_of(one.topic): one.number for one in self.queue.items()}
-        number = self._numbers[1].get(key)
-        return None if number is None else self.queue.find(number)
+        self.listed()
+        return next(iter(self.fresh([self._numbers.get(key, 0)])), None)
 
     def sentence(self, key: str) -> Item:
         if item := self.item(key):
@@ -43,15 +82,14 @@ class Subjects:
 
     def with_word(self, keys: Collection[str]) -> list[Item]:
         """The strings that have one of these words, or had it before it was replaced."""
-        found = []
-        for item in self.queue.items():
-            known = self._words.get(item.number)
-            if known is None or known[0] is not item:
-                texts = (text for w in item.checked.words for text in (w.text, w.original) if text)
-                known = self._words[item.number] = item, frozenset(map(self._word_key, texts))
-            if not known[1].isdisjoint(keys):
-                found.append(item)
-        return found
+        return [item for item in self.items() if not self._words_of(item).isdisjoint(keys)]
+
+    def _words_of(self, item: Item) -> frozenset[str]:
+        known = self._words.get(item.number)
+        if known is None or known[0].result is not item.result:
+            texts = (text for w in item.checked.words for text in (w.text, w.original) if text)
+            known = self._words[item.number] = item, frozenset(map(self._word_key, texts))
+        return known[1]
 
     def doubted(self, item: Item) -> set[str]:
         return {self._word_key(word.text) for word in item.checked.rejected}
@@ -61,5 +99,5 @@ class Subjects:
         # To match every string is slow, so most are first ruled out by their letters.
         start = max(source.lower().split(), key=len, default="")
         start = start[: max(len(start) - 3, 2)]
-        likely = (one for one in self.queue.items() if start in one.source.text.lower())
+        likely = (one for one in self.items() if start in one.source.text.lower())
         return [item for item in likely if find(item.source.text)]

@@ -61,6 +61,7 @@ async function call(path, body, quietly = false) {
       ...(code && { Authorization: `Bearer ${code}` }),
     },
     body: body instanceof Blob ? body : JSON.stringify(body),
+    keepalive: quietly, // it may be the last word of a tab that is closing
     signal: isFile ? null : AbortSignal.timeout(quietly ? 15_000 : PATIENCE_MS),
   }).catch(() => Promise.reject(unreached("The server cannot be reached.")));
   if (response.ok) return response;

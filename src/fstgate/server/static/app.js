@@ -166,6 +166,7 @@ addEventListener("news", news);
 addEventListener("stale", (event) => (Object(event).detail === openKey() ? show("moved") : news()));
 addEventListener("settings", () => learn().then(news, () => {}));
 addEventListener("drafts", showUnsaved);
+addEventListener("pagehide", () => get("pulse", { visitor }, true).catch(() => {}));
 addEventListener("keydown", shortcut);
 await show("moved");
 listen();

@@ -2,7 +2,7 @@
 
 import { button, byId, div, el, fill, p, SETTLE_MS } from "./dom.js";
 import { Editor } from "./editor.js";
-import { decide, saving } from "./saving.js";
+import { decide, likesOf, saving } from "./saving.js";
 import { did, target } from "./text.js";
 
 /** @type {Record<string, string>} */
@@ -40,6 +40,7 @@ export class Desk {
     this.editor.onChange = () => this.showButtons();
     this.editor.onEnter = () => this.editor.isEmpty || this.#decide("approve");
     this.tell(card);
+    if (card.kind === "word") likesOf(card);
     open = this;
     this.showButtons();
     setTimeout(() => {

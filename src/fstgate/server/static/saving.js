@@ -103,13 +103,28 @@ function confirmWords(doubts, editor) {
   ]);
 }
 
+/** @type {WeakMap<Card, Promise<Like[]>>} */
+const asked = new WeakMap();
+
+/** How a word may inflect. It takes a moment, so it is asked while the card is read. @param {Card} card */
+export function likesOf(card) {
+  const likes =
+    asked.get(card) ??
+    get("likes", { word: card.roman ?? "", script: script() }).then(
+      (found) => found.likes,
+      () => {
+        asked.delete(card);
+        return []; // then the answer is for this one form
+      },
+    );
+  asked.set(card, likes);
+  return likes;
+}
+
 /** Gives what to add to a word's answer, or nothing to save nothing. @param {Editor} editor */
 async function askOfForms({ card, isEmpty }) {
   mark(card.key, true);
-  /** @type {{likes: Like[]}} */
-  const { likes } = await get("likes", { word: card.roman ?? "", script: script() }).catch(() => ({
-    likes: [], // the save that follows says what is wrong
-  }));
+  const likes = await likesOf(card);
   mark(card.key, false);
   for (const [at, like] of likes.entries()) {
     const answer = await confirmForms(card, like, isEmpty, at + 1 < likes.length);
@@ -147,7 +162,7 @@ export async function undo(decision) {
     `Undoing the decision on ${it}…`,
     `The decision on ${it} was not undone.`,
     async () => {
-      await post("undo", { decisions: [decision.id], reviewer });
+      await post("retract", { decisions: [decision.id], reviewer });
       keepSkipped(skipped().filter((key) => key !== decision.key));
       if (place().view === "questions") go({ at: decision.key });
       else refresh();

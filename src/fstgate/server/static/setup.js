@@ -69,8 +69,26 @@ function step(number, title, done, ...children) {
   );
 }
 
+/** @param {Setup["lists"][0]} file @param {string[]} fixed */
+function inUse({ role, name, path, local_only }, fixed) {
+  const drop = () =>
+    save(`${name} is no longer used.`, () => post("manage/drop-list", { role, path }));
+  return div(
+    "example",
+    div("", p("", name), p("small", ROLES[role], local_only && " · stays on this computer")),
+    !fixed.includes(role) &&
+      button("Stop using", drop, { className: "plain", name: `Stop using ${name}` }),
+  );
+}
+
 /** @param {Setup} setup */
-function analyzer({ analyzer: { state, name, offer, install }, language, languages, fixed }) {
+function analyzer({
+  analyzer: { state, name, offer, install },
+  language,
+  languages,
+  lists,
+  fixed,
+}) {
   const all = languages.some(({ code }) => code === language)
     ? languages
     : [about.target, ...languages];
@@ -105,6 +123,8 @@ function analyzer({ analyzer: { state, name, offer, install }, language, languag
     state === "ready",
     field("Translate into", chooser),
     p("", says[state]),
+    !fixed.includes("analyzer") &&
+      lists.filter(({ role }) => role === "analyzer").map((one) => inUse(one, fixed)),
     offered &&
       p(
         "quiet",
@@ -217,20 +237,12 @@ function lists({ lists, fixed }) {
       upload("language-file", file, about.most_bytes, query),
     );
   };
-  const rows = lists.map(({ role, name, path, local_only }) => {
-    const drop = () =>
-      save(`${name} is no longer used.`, () => post("manage/drop-list", { role, path }));
-    return div(
-      "example",
-      div("", p("", name), p("small", ROLES[role], local_only && " · stays on this computer")),
-      open.includes(role) &&
-        button("Stop using", drop, { className: "plain", name: `Stop using ${name}` }),
-    );
-  });
+  const own = lists.filter(({ role }) => role in ROLES);
+  const rows = own.map((one) => inUse(one, fixed));
   return step(
     3,
     "Your word lists",
-    lists.length > 0,
+    own.length > 0,
     p(
       "",
       `If you have any, they make the drafts much better. A spreadsheet will do, with one column in ${about.source?.name ?? "the source language"} and one in ${about.target.name}.`,
@@ -261,7 +273,7 @@ export function setup() {
           about.ready && link("Go on to add a document", { view: "documents" }, "button primary"),
         );
       reconcile(steps, [
-        [[now.analyzer, now.language], () => analyzer(now)],
+        [[now.analyzer, now.language, now.lists], () => analyzer(now)],
         [[now.model, about.destinations], () => model(now)],
         [[now.lists, now.language, about.ready], () => lists(now)],
         [about.ready, onward],
