@@ -34,7 +34,7 @@ class Boxes:
 
     def __init__(self, source: str, gate: Gate) -> None:
         self._source, self._gate, self._plurals = source, gate, plurals_of(gate.pack)
-        self._parts: Sequence[str | choices.Branch] = ()
+        self._parts: Sequence[str | choices.AnyBranch] = ()
         if not choices.is_message(source):
             self._parts = list(filter(None, [keys.label_of(source, gate.source.lists)]))
         else:
@@ -56,7 +56,7 @@ class Boxes:
             return [translation]
         if isinstance(label := self._branches[0], keys.Label):
             return [keys.without_key(translation, label.mark)]
-        found: Sequence[str | choices.Branch] = ()
+        found: Sequence[str | choices.AnyBranch] = ()
         with suppress(InputError):
             if icu.is_message(self._source):
                 found = icu.expand(translation, self._plurals.categories)
@@ -103,11 +103,11 @@ class Boxes:
         return _CHIP.sub(lambda match: codes.get(match[1], match[0]), text)
 
 
-def _choices(branch: choices.Branch) -> frozenset[tuple[str, str, str]]:
+def _choices(branch: choices.AnyBranch) -> frozenset[tuple[str, str, str]]:
     return frozenset(branch.choices if isinstance(branch, icu.Branch | forms.Form) else ())
 
 
-def _label(branch: choices.Branch) -> str:
+def _label(branch: choices.AnyBranch) -> str:
     if not isinstance(branch, icu.Branch):
         return branch.note[:1].upper() + branch.note[1:]
     return ", ".join(
