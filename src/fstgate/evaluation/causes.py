@@ -7,6 +7,7 @@ from fstgate.language.orthography import skeleton
 from fstgate.messages.problems import Kind
 
 GAP, SPELLING, UNKNOWN, NO_DRAFT = "analyzer gap", "spelling", "unknown word", "no draft"
+# A reference may write one word as several. Longer runs are not joined to look for it.
 _MOST_PARTS = 6
 
 

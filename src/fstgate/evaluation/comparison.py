@@ -7,6 +7,7 @@ from fstgate.evaluation.card import Card, EntryRecord
 from fstgate.evaluation.metrics import HEADLINE, Metric, ratio, text_metrics
 from fstgate.evaluation.resampling import Interval, difference_interval, p_value
 
+# The customary level of significance.
 LEVEL = 0.05
 
 

@@ -33,6 +33,7 @@ _TIERS: dict[Tier, float] = {
     "emerging": 0.30,
     "baseline": 0.0,
 }
+# The share of the way from a chance chrF++ to 100 below which the composite is doubted.
 _LEAST_LEAD = 0.15
 """Of the way from the chrF++ that chance gives to 100."""
 

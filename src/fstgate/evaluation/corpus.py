@@ -79,7 +79,10 @@ def _listing(path: Path, sides: Sides) -> Listing:
 
 
 def _number(cell: str) -> int | str:
-    """So that a table gives the ids that JSON would. `007` stays text."""
+    """So that a table gives the ids that JSON would. `007` stays text.
+
+    So does a number of more than 15 digits, which readers of JSON would round.
+    """
     whole = cell.removesuffix(".0")
     return (
         int(whole) if whole.isdecimal() and len(whole) < 16 and str(int(whole)) == whole else cell

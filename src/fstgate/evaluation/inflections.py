@@ -6,6 +6,7 @@ from functools import cache
 from fstgate.gate import Checked, Word
 from fstgate.language.morphology import Morphology
 
+# A rate that rests on a smaller share of the words is not reported.
 LEAST_COVERAGE = 0.25
 
 

@@ -19,6 +19,7 @@ from fstgate.language.orthography import nfc
 
 _COMMONEST = 20
 _SHORTEST_MATCH = 3
+# An exact diff takes time with the square of the length, so longer texts get a rough one.
 _LONGEST_EXACT_DIFF = 1000
 _ACCEPTANCE, _EXACT = "fst_acceptance_rate", "exact_match_rate"
 _STATUSES = {"valid": "valid", "review": "held", "failed": "failed"}

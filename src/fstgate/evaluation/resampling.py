@@ -11,6 +11,7 @@ from fstgate.evaluation.metrics import Matrix, Metric
 SEED = 12345
 RESAMPLES = 1000
 SHUFFLES = 2000
+# The places among the sorted resamples that bound a 95% interval.
 _LOW, _HIGH = 25, 974
 _ROUNDING = 1e-9
 

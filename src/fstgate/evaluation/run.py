@@ -23,6 +23,7 @@ from fstgate.language.pack import Resource
 from fstgate.llm import RunStopped, Usage
 from fstgate.llm.endpoint import Endpoint
 from fstgate.pipeline.result import Result, failed
+from fstgate.project.drafters import RETRIES
 from fstgate.project.project import Project
 from fstgate.project.resources import identified
 from fstgate.retrieval.glossary import Glossary
@@ -38,7 +39,6 @@ StrPath = str | os.PathLike[str]
 Placed = Iterable[tuple[int, Result]]
 Progress = Callable[[Placed, int], Placed]
 
-_BLIND_RETRIES = 3
 # A baseline's drafts owe nothing to the analyzer or the generator.
 _NO_GATE = {"retries": 0, "tags": False, "constrain": False}
 # Consent and budgets are given for one run, and must not travel into a plugin.
@@ -158,7 +158,7 @@ class _Methods:
             self.project.gate,
             drafters.prompts.draft + BLIND_RETRY,
             drafters.answers,
-            _BLIND_RETRIES if settings.retries is None else settings.retries,
+            RETRIES if settings.retries is None else settings.retries,
             settings.batch_size,
             settings.concurrency,
         )

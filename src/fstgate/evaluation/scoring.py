@@ -23,8 +23,12 @@ from fstgate.retrieval.glossary import Glossary
 
 ACCEPTANCE = "fst_acceptance_rate"
 _ANALYSES_KEPT = 4
+# One output for this many different sources translates none of them.
 _REPEATS = 3
 _MOST_DOMAINS = 40
+# Two sides whose shares of respelt words differ by more are taken to be in different scripts.
+_SCRIPTS_APART = 0.3
+# Suggestions are slow to find, so only the commonest rejected words get them.
 _WORDS_WITH_SUGGESTIONS = 200
 
 
@@ -156,7 +160,7 @@ class Scorer:
                 )
         ours = _respelt([result.checked for result in self._results if result.checked])
         theirs = _respelt(self._gated_references)
-        if ours is not None and theirs is not None and abs(ours - theirs) > 0.3:
+        if ours is not None and theirs is not None and abs(ours - theirs) > _SCRIPTS_APART:
             yield "The translations and the references seem to be in different scripts (--script)."
         if "ter" not in self.metrics:
             yield "TER is left out, as it would take too long on entries of this length."

@@ -14,6 +14,9 @@ from fstgate.packs.builds import choose, is_wanted, licence_in
 from fstgate.packs.deb import MAGIC, unpack
 from fstgate.packs.download import LARGEST_DOWNLOAD, NotFound, Progress, download
 
+# So that a server which answers every address cannot keep a download going.
+_MOST_PARTS = 50
+
 Files = dict[str, Resource]
 
 
@@ -128,7 +131,7 @@ class Fetcher:
                 except NotFound:
                     break
                 whole.write(part.read_bytes().removesuffix(b"\n") + b"\n")
-                if whole.tell() > LARGEST_DOWNLOAD or number > 50:
+                if whole.tell() > LARGEST_DOWNLOAD or number > _MOST_PARTS:
                     raise SetupError(f"{url} comes in more parts than fstgate takes.")
             return whole.tell() > 0
 

@@ -34,6 +34,7 @@ _WORD = re.compile(r"[^\W\d_]{3,}")
 _TAGS = re.compile(r"\w+/\w+\+|\+\w+")
 _ENDING = re.compile(r"""([?!.:…]?)["'’”»)\s]*\Z""")
 _BREAK = re.compile(r"[,;]\s")
+# Words that begin with this many letters alike count as one.
 _STEM = 5
 # The spread of the log of an answer's length over its source's, and what steadies a short one's.
 _SPREAD, _PADDING = 0.2, 5
@@ -44,6 +45,7 @@ _SWAPPED = 0.05
 _IF_PADDED = 200
 _TELLING = (Meaning.SPEAKER, Meaning.SPEAKERS, Meaning.HEARER, Meaning.NEGATION)
 _SAME = {Meaning.COMMAND: Meaning.HEARER}
+# The weight of agreeing in who and whether, and how many of an answer's words are read for it.
 _FOR_SENSE, _MOST_READ = 1.0, 100
 
 

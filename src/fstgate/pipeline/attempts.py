@@ -13,7 +13,10 @@ from fstgate.pipeline.kinship import is_plausible, mends
 from fstgate.pipeline.tag_speller import Unspelled
 from fstgate.retrieval.glossary import Term
 
+# A shorter part of a word is taken for grammar, which a retry may drop.
 _SHORTEST_MEANINGFUL = 4
+# Fewer words that keep this share of the letters may be the same ones, joined.
+_LEAST_KEPT = 0.7
 _UNSOUND = (Kind.NO_TRANSLATION, Kind.STRUCTURE, Kind.NUMBER)
 _OF_NO_WORD = (Kind.TERM, Kind.INFLECTION)
 _NOTHING = "it mended nothing"
@@ -65,7 +68,7 @@ def objection(best: Attempt, retry: Attempt, source: str, gate: Gate) -> Objecti
         return Objection(
             f"it changed words that are regularly built: {', '.join(sorted(dropped))}", True
         )
-    fewer = new.total() + room < gone.total() and _letters(new) < 0.7 * _letters(gone)
+    fewer = new.total() + room < gone.total() and _letters(new) < _LEAST_KEPT * _letters(gone)
     lost = fewer or any(_lost_a_part(word, new) for word in gone)
     swapped = [word for word in gone.elements() if word in change.plausible]
     rewritten = [word for word in gone.elements() if word not in change.doubted]

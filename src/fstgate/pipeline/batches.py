@@ -11,6 +11,7 @@ from fstgate.pipeline.task import Task
 
 _MOST_SOURCE_CHARACTERS = 3000
 _MOST_REFERENCE_CHARACTERS = 24_000
+# Past this many part-filled batches the oldest is sent, so that placing a question stays quick.
 _MOST_OPEN = 32
 # A small job is spread over a few requests, since a model writes one reply slowly.
 _SPREAD, _WORTH_A_REQUEST = 8, 16

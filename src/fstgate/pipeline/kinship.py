@@ -7,6 +7,7 @@ from fstgate.gate import Gate, Word
 from fstgate.language.orthography import skeleton
 
 _LONGEST_WORD = 100
+# In letters: enough of a word to know it by, then what two forms of one word may differ in.
 _OPENING = 4
 _SHORTEST_STEM = 3
 _LONGEST_PREFIX = 3

@@ -12,6 +12,7 @@ from fstgate.retrieval.glossary import Glossary
 from fstgate.retrieval.memory import Memory, source_key, with_ending
 
 NO_MODEL = "nothing in memory or the glossary covers it, and no model is named"
+# In words. An example is indexed once for each of its words, so long ones are left out.
 _LONGEST_EXAMPLE = 20
 
 Frame = tuple[str, ...]

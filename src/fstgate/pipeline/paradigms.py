@@ -10,6 +10,7 @@ from fstgate.language.orthography import skeleton
 from fstgate.pipeline.inflection import Inflection
 from fstgate.retrieval.entries import Entry
 
+# How many forms of a lemma a prompt shows.
 _IN_DICTIONARY, _IN_HINT = 3, 4
 _SHORTEST_STEM, _LONGEST_WORD = 4, 60
 # A lemma that accounts for less of a word than this is a coincidence.

@@ -25,6 +25,7 @@ _PAST_LATIN = "\u0250"
 _REMEMBERED = 20_000
 # The whole memory is shown if it fits in the room that this many sentences have for examples.
 _FEWEST_SHARES, _MOST_SHARES = 5, 15
+# Reviewers' corrections get the room of this many sentences' examples.
 _LESSON_SHARES = 3
 _FEWEST_TOKENS_A_PAIR = 4
 

@@ -11,7 +11,9 @@ from fstgate.language.orthography import LONGEST_WORD, cased_like, nfc
 
 _PARTS = re.compile(r"[^\W_]++(?:[\u0300-\u036f]++[^\W_]*+|['’/-][^\W_]++)*+")
 _HYPHENED = re.compile(r"\b(\w++/\w++)-")
+# Every order of six tags.
 _MOST_ORDERS = 720
+# The evidence that shows a run to be tagged: one PV/ki, or a few shorter tags.
 _SURE = 3
 
 
