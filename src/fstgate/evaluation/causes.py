@@ -16,6 +16,7 @@ class Causes:
 
     def __init__(self, gate: Gate, texts: Iterable[Checked]) -> None:
         self._gate, self._key = gate, gate.pack.orthography.key
+        self._joiner = gate.pack.orthography.joiner or " "
         rejected = list({word.text for checked in texts for word in checked.rejected})
         mended = gate.check_each(rejected, repair=True, suggest=False)
         self._mendable = {
@@ -34,16 +35,17 @@ class Causes:
 
     def _of_word(self, word: Word, theirs: set[str]) -> str:
         form = self._key(word.form or word.text)
-        if form.replace(" ", "-") in theirs and not self._gate.morphology.is_fragment(form):
+        joined = form.replace(" ", self._joiner)
+        if joined in theirs and not self._gate.morphology.is_fragment(form):
             return GAP
         near = word.text in self._mendable or skeleton(form) in map(skeleton, theirs)
         return SPELLING if near else UNKNOWN
 
     def _stretches(self, words: Sequence[Word]) -> set[str]:
-        """Its words, and runs of them, since some references have a space for each hyphen."""
+        """Its words, and runs of them, since some references have a space for each joiner."""
         keys = [self._key(word.form or word.text) for word in words]
         return {
-            "-".join(keys[start : start + size])
+            self._joiner.join(keys[start : start + size])
             for start in range(len(keys))
             for size in range(1, _MOST_PARTS + 1)
         }

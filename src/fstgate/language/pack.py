@@ -15,8 +15,8 @@ from fstgate.language.orthography import LONGEST_WORD, Letters, Orthography, nfc
 from fstgate.language.schema import TABLE_NAME, Invalid, Key
 from fstgate.language.scripts import Script
 
-_Role = Literal["analyzer", "generator", "dictionary", "glossary", "memory"]
-ROLES: tuple[str, ...] = get_args(_Role)
+ResourceRole = Literal["analyzer", "generator", "dictionary", "glossary", "memory"]
+ROLES: tuple[ResourceRole, ...] = get_args(ResourceRole)
 _PLURALS = ("zero", "one", "two", "few", "many", "other")
 
 
@@ -180,7 +180,7 @@ class Building:
 class Resource:
     """A file of language data, and the terms that travel with it."""
 
-    role: Annotated[str, TABLE_NAME]
+    role: Annotated[ResourceRole, TABLE_NAME]
     path: Annotated[Path, Key("file"), _inside]
     name: str = ""
     licence: str = ""
@@ -207,7 +207,7 @@ class Build:
     credit: str = ""
 
 
-def _resources(tables: Mapping[_Role, Resource]) -> Mapping[str, Resource]:
+def _resources(tables: Mapping[ResourceRole, Resource]) -> Mapping[str, Resource]:
     return {
         role: replace(one, name=one.name or one.path.as_posix(), sha256=one.sha256.lower())
         for role, one in tables.items()

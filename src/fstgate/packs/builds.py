@@ -10,7 +10,7 @@ from pathlib import Path
 
 from fstgate.errors import SetupError
 from fstgate.language.codes import codes_of
-from fstgate.language.pack import Build, Pack, Resource
+from fstgate.language.pack import Build, Pack, Resource, ResourceRole
 from fstgate.language.pack_file import read_builds
 
 
@@ -54,8 +54,10 @@ def is_wanted(name: str, builds: Iterable[Build]) -> bool:
 def choose(build: Build, paths: Iterable[Path]) -> dict[str, Resource]:
     """The build's analyzer among these files, and its generator if that lies beside it."""
     files = sorted(paths)
-    chosen = {}
-    for role, names in (("analyzer", build.analyzer), ("generator", build.generator)):
+    chosen: dict[str, Resource] = {}
+    wanted: dict[ResourceRole, tuple[str, ...]]
+    wanted = {"analyzer": build.analyzer, "generator": build.generator}
+    for role, names in wanted.items():
         path = next((p for name in names for p in files if fnmatchcase(p.name, name)), None)
         if path is None:
             break

@@ -9,7 +9,7 @@ from fstgate.errors import FstgateError, SetupError
 from fstgate.files.text import sha256
 from fstgate.home import data_folder
 from fstgate.language.codes import codes_of, is_code, name_of
-from fstgate.language.pack import Pack, Resource
+from fstgate.language.pack import Pack, Resource, ResourceRole
 from fstgate.language.pack_file import read_pack
 from fstgate.packs.builds import on_system
 from fstgate.packs.record import ADDED, read_record
@@ -106,7 +106,7 @@ def install_folder(pack: Pack) -> Path:
     return own_packs() / pack.code
 
 
-def installed(pack: Pack, role: str) -> Resource | None:
+def installed(pack: Pack, role: ResourceRole) -> Resource | None:
     """The file for this role: beside pack.toml, else from `pack install`, else on the system."""
     record = read_record(install_folder(pack))
     fetched = {name: one for name, one in record.resources.items() if one.path.is_file()}
@@ -133,7 +133,7 @@ def added_analyzer(pack: Pack) -> Resource | None:
     return added if added and added.path.is_file() else None
 
 
-def own_resource(pack: Pack, role: str) -> Resource | None:
+def own_resource(pack: Pack, role: ResourceRole) -> Resource | None:
     """A file that is part of the pack, as opposed to one that the pack says where to fetch."""
     resource = pack.resources.get(role)
     if resource is None or (resource.url and pack.folder == install_folder(pack)):
@@ -143,7 +143,7 @@ def own_resource(pack: Pack, role: str) -> Resource | None:
     return None
 
 
-def _copied(pack: Pack, role: str) -> Resource | None:
+def _copied(pack: Pack, role: ResourceRole) -> Resource | None:
     """A file that someone put in the install folder by hand."""
     resource = pack.resources.get(role)
     if resource and (install_folder(pack) / resource.path).is_file():
@@ -151,7 +151,7 @@ def _copied(pack: Pack, role: str) -> Resource | None:
     return None
 
 
-def starter(pack: Pack, role: str) -> Resource | None:
+def starter(pack: Pack, role: ResourceRole) -> Resource | None:
     """A small stand-in that ships with the pack, so that a first run needs no download."""
     path = pack.folder / "starter" / _STARTER_FILES[role]
     if not path.exists():

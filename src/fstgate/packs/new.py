@@ -50,12 +50,12 @@ def new_pack(
             line = f"{key} = {_toml(value)}".replace("\\", r"\\")
             settings = re.sub(f"(?m)^{key} = .*", line, settings, count=1)
     copies: dict[str, bytes] = {}
-    for role, resource in files.items():
+    for resource in files.values():
         digest, file = sha256(resource.path), safe_name(resource.path.name)
         if file in copies or ((folder / file).exists() and sha256(folder / file) != digest):
             file = f"{digest[:8]}-{file}"
         copies[file] = read_bytes(resource.path, limit=LARGEST_DOWNLOAD)
-        settings += "\n" + _table(replace(resource, role=role, path=Path(file), sha256=digest))
+        settings += "\n" + _table(replace(resource, path=Path(file), sha256=digest))
     # pack.toml is written last: until it is there, there is no pack.
     _write(pack, folder, {**copies, **texts, "pack.toml": settings})
     return read_pack(folder)

@@ -10,7 +10,7 @@ from fstgate.packs.record import ADDED
 
 
 def summary(pack: Pack) -> dict[str, Any]:
-    present = {role: one for role in ROLES if (one := installed(pack, role))}
+    present: dict[str, Resource] = {role: one for role in ROLES if (one := installed(pack, role))}
     if added := added_analyzer(pack):
         present[ADDED] = added
     return {

@@ -8,7 +8,7 @@ from pathlib import Path
 from fstgate.errors import SetupError
 from fstgate.files.marks import is_local_only
 from fstgate.files.text import sha256
-from fstgate.language.pack import Pack, Resource
+from fstgate.language.pack import Pack, Resource, ResourceRole
 from fstgate.language.validators.command import command_of, data_file
 from fstgate.packs.catalog import added_analyzer, installed, starter
 from fstgate.settings.config import NONE, STARTER
@@ -38,7 +38,7 @@ class Resources:
 
 
 def choose_resources(settings: Settings, pack: Pack) -> Resources:
-    def listed(role: str, given: tuple[FileSetting, ...]) -> tuple[Resource, ...]:
+    def listed(role: ResourceRole, given: tuple[FileSetting, ...]) -> tuple[Resource, ...]:
         # The pack's own comes first, since a later entry overrides an earlier one.
         own = installed(pack, role)
         chosen = [*([own] if own else []), *(_resource(role, one) for one in given)]
@@ -100,7 +100,7 @@ def _more_analyzers(settings: Settings, pack: Pack, first: Resource | None) -> l
     return list({one.path: one for one in others if one and one.path != first.path}.values())
 
 
-def _automaton(pack: Pack, role: str, given: FileSetting | None) -> Resource | None:
+def _automaton(pack: Pack, role: ResourceRole, given: FileSetting | None) -> Resource | None:
     if given is None:
         return installed(pack, role)
     if given.path == NONE:
@@ -122,6 +122,6 @@ def _marked(resource: Resource) -> Resource:
     return replace(resource, local_only=True) if is_local_only(resource.path) else resource
 
 
-def _resource(role: str, given: FileSetting) -> Resource:
+def _resource(role: ResourceRole, given: FileSetting) -> Resource:
     name = given.name or given.path.name
     return Resource(role, given.path, name, given.licence, local_only=given.local_only)
