@@ -3,7 +3,7 @@
 import copy
 import os
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import fields, replace
 from itertools import repeat
 from pathlib import Path
@@ -16,6 +16,7 @@ from fstgate.gate.convert import convert
 from fstgate.llm import Meter, Request, RunStopped, Usage
 from fstgate.pipeline.result import Placed, Result, Source
 from fstgate.project.project import Project
+from fstgate.project.reviewing import carry_over
 from fstgate.project.workspace import Workspace
 from fstgate.results.given import check_given
 from fstgate.settings.config import config_path, load_settings
@@ -154,11 +155,13 @@ class Translator:
             workspace.project.drafters.refuse_to_leak(workspace.local_only())
             return workspace.runner
 
-    def place(self, source: Path, target: Path, strings: Iterable[Placed]) -> None:
+    def place(self, source: Path, target: Path, strings: Collection[Placed]) -> None:
         """Says which strings a target has now, for the queue."""
         facts = self.workspace().facts
         with facts.lock:
             facts.refresh()
+            if not self._settings.reviews and facts.folder:
+                carry_over(facts, strings)
             facts.strings.place(source, target, strings, local_only=facts.local_only)
 
     def approval(self, source: Source) -> str | None:

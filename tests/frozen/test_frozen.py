@@ -10,10 +10,11 @@ from pathlib import Path
 
 import pytest
 
-from fstgate import SetupError, Translator
+from fstgate import SetupError, Translator, localize_files
 from fstgate.cli import main
 from fstgate.evaluation.card import card_json, read_card, schema
 from fstgate.evaluation.report import report_page
+from fstgate.localize.record import digest
 from fstgate.review.sheets import read_sheet
 from tests import needs
 
@@ -38,6 +39,25 @@ def translator(request):
     with Translator(reviews=path if named else None) as translator:
         yield translator
     assert path.read_bytes() == before
+
+
+def test_a_target_keeps_the_old_decisions_that_it_was_written_with(home):
+    sources = {"a": "The tablet", "b": "The dog sleeps.", "c": "The dog barks."}
+    written = {"a": "pîsimq", "c": "atim nipâw."}
+    Path("en.json").write_text(json.dumps(sources))
+    Path("crk.json").write_text(json.dumps(written))
+    rows = [
+        f"fstgate\t{digest(sources[key])}\t{digest(text, '', '')}\t{key}"
+        for key, text in written.items()
+    ]
+    Path(".crk.json.fstgate").write_text("\n".join(["# fstgate record 1", *rows]))
+    write_reviews(home / "reviews.sqlite")
+    with Translator() as translator:
+        assert localize_files(translator, "en.json", "crk.json").counts["unchanged"] == 2
+        assert json.loads(Path("crk.json").read_bytes()) == written
+        assert [one.state for one in translator.queue.items()].count("rejected") == 1
+        subjects = {one.subject for one in translator.queue.history()}
+        assert subjects == {"pîsimq", "atimm", "The dog sleeps."}
 
 
 def test_reviews_that_are_no_longer_in_use_are_told_of_once(home, caplog):

@@ -4,8 +4,9 @@ import json
 import os
 import re
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +14,11 @@ from fstgate.errors import SetupError
 from fstgate.facts.decisions import Decision
 from fstgate.facts.drafts import Stored
 from fstgate.facts.facts import Facts
+from fstgate.gate import Gate
 from fstgate.messages.problems import Kind, Problem
+from fstgate.messages.sentences import split
 from fstgate.pipeline.result import Draft, Source
+from fstgate.retrieval.memory import source_key
 
 _APPLICATION_ID = 0x46535447
 _DECISIONS = """SELECT kind, subject, action, text, context, note, reviewer, at, id, undoes
@@ -42,9 +46,17 @@ def has_reviews(path: Path, pair: str) -> bool:
     return any(_read(path, pair))
 
 
-def take_in(path: Path, facts: Facts) -> tuple[int, int]:
-    """Gives how many decisions and strings were new. To do it twice changes nothing."""
+def take_in(path: Path, facts: Facts, only: Collection[Source] = ()) -> tuple[int, int]:
+    """Gives how many decisions and strings were new. To do it twice changes nothing.
+
+    With `only`, takes just what those strings of a translated file rest on.
+    """
     decisions, drafts = _read(path, facts.pair)
+    if only:
+        texts = {one.text.strip() for one in only}
+        drafts = [row for row in drafts if row[0].strip() in texts]
+        written = [*(row[2] for row in drafts), *(one.shipped or "" for one in only)]
+        decisions = _bearing_on(decisions, only, written, facts.standing.gate)
     with facts.lock:
         facts.refresh()
         local = bool(facts.local_data)
@@ -58,6 +70,26 @@ def take_in(path: Path, facts: Facts) -> tuple[int, int]:
         )
         facts.strings.ask((source for source, _ in new), local_only=local)
     return decided, len(new)
+
+
+def _bearing_on(
+    decisions: list[Any], strings: Collection[Source], written: list[str], gate: Gate
+) -> list[Any]:
+    """Those on the strings, on sentences inside them, and on the words of their translations."""
+    pieces = (piece.text for one in strings for piece in split(one.text, gate.source.code))
+    sources = set(map(source_key, chain(pieces, (one.text for one in strings))))
+
+    def words_of(texts: Iterable[str]) -> set[str]:
+        return {gate.vouched.key(word) for text in texts for word in gate.tokenizer.tokens(text)}
+
+    words = words_of(written)
+    # A replacement may have needed an approval of its own.
+    words |= words_of(row[3] for row in decisions if row[0] == "word" and row[1] in words)
+    return [
+        row
+        for row in decisions
+        if (row[1] in words if row[0] == "word" else source_key(row[1]) in sources)
+    ]
 
 
 def _read(path: Path, pair: str) -> tuple[list[Any], list[Any]]:

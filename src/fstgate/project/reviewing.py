@@ -1,6 +1,7 @@
 """Opens a project's facts, and ties them to its gate and memory."""
 
 import logging
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -8,9 +9,13 @@ from fstgate.errors import SetupError
 from fstgate.facts.facts import Facts
 from fstgate.facts.folder import NAME, Folder
 from fstgate.home import data_folder
+from fstgate.pipeline.result import Placed
 from fstgate.project.project import Project
 
 log = logging.getLogger("fstgate")
+
+_OLD = "reviews.sqlite"
+"""Where release 0.1.0 kept the reviews of all projects, in the data folder."""
 
 
 def open_facts(project: Project, root: Path, *, read_only: bool = False) -> Facts:
@@ -38,8 +43,20 @@ def open_facts(project: Project, root: Path, *, read_only: bool = False) -> Fact
     return facts
 
 
+def carry_over(facts: Facts, strings: Iterable[Placed]) -> None:
+    """A target that release 0.1.0 wrote keeps the decisions that it was written with."""
+    if not (old := data_folder() / _OLD).is_file():
+        return
+    sources = [one.source for one in strings]
+    is_new = not any(facts.strings.in_files(one.text.strip()) for one in sources if one.shipped)
+    if is_new and any(one.shipped for one in sources):
+        from fstgate.facts.upgrade import take_in
+
+        take_in(old, facts, only=sources)
+
+
 def _tell_of_old_reviews(pair: str) -> None:
-    old = data_folder() / "reviews.sqlite"
+    old = data_folder() / _OLD
     told = old.with_name("reviews.sqlite.told")
     if not old.is_file() or told.exists():
         return
