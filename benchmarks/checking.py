@@ -1,11 +1,11 @@
 """`fstgate check` on a million words of running text, beside the analyzers' own programs.
 
-Whole processes are timed, in CPU time, with their output thrown away.
+The peer is a pipeline that looks each distinct word up once, as fstgate does, and prints each miss
+with its line. Whole processes are timed, in CPU time, with their output thrown away.
 """
 
 import gettext
 import random
-import re
 import subprocess
 import sys
 import tempfile
@@ -17,7 +17,18 @@ from benchmarks.timing import MissingPart, Result, best_times, module, shared, t
 
 _WORDS, _LINE = 1_000_000, 10
 _SPANISH = Path("/usr/share/apertium/apertium-eng-spa/spa-eng.automorf.bin")
-_RESERVED = re.compile(r"[\\^$/<>@\[\]{}*]")
+# It works on bytes, with the quickest awk. Its arguments are the program and the analyzer.
+_PIPELINE = r"""
+export LC_ALL=C
+tr -c "A-Za-z\200-\377\n'-" ' ' > text
+mawk '{ for (i = 1; i <= NF; i++) if (!($i in seen)) { seen[$i]; print $i } }' text |
+    LC_ALL=C.UTF-8 "$1" "$2" | mawk "$3" > misses
+test -s misses &&
+mawk 'NR == FNR { missed[$0]; next }
+    { for (i = 1; i <= NF; i++) if ($i in missed) print "line " FNR ": " $i }' misses text
+"""
+_HFST_MISSES = r"/\+\?/ { print $1 }"
+_LTTOOLBOX_MISSES = r'BEGIN { RS = "^"; FS = "/" } $2 ~ /^\*/ { print $1 }'
 
 
 def run() -> Iterator[Result]:
@@ -28,16 +39,16 @@ def run() -> Iterator[Result]:
     chance.shuffle(words)
     drawn = chance.choices(words, [1 / rank for rank in range(1, len(words) + 1)], k=_WORDS)
     text = "".join(f"{line}.\n" for line in _lines(drawn))
-    peer = [tool("hfst-optimized-lookup"), str(analyzer)]
-    yield _race("Plains Cree", ["--analyzer", str(analyzer)], text, peer, "\n".join(drawn))
+    peer = [tool("hfst-optimized-lookup"), str(analyzer), _HFST_MISSES]
+    yield from _race("Plains Cree", ["--analyzer", str(analyzer)], text, peer)
 
     if not _SPANISH.exists():
         raise MissingPart(f"{_SPANISH} is not there")
     messages = _spanish_messages()
     text = "\n".join(_lines(chance.choices(messages, k=_WORDS))) + "\n"
     options = ["--lang", "spa", "--analyzer", str(_SPANISH)]
-    peer = [tool("lt-proc"), str(_SPANISH)]
-    yield _race("Spanish", options, text, peer, _RESERVED.sub(r"\\\g<0>", text))
+    peer = [tool("lt-proc"), str(_SPANISH), _LTTOOLBOX_MISSES]
+    yield from _race("Spanish", options, text, peer)
 
 
 def _spanish_messages() -> list[str]:
@@ -60,12 +71,18 @@ def _lines(pieces: Iterable[str]) -> Iterator[str]:
             left, line = left - len(line), []
 
 
-def _race(name: str, options: Sequence[str], text: str, peer: Sequence[str], fed: str) -> Result:
+def _race(name: str, options: Sequence[str], text: str, peer: Sequence[str]) -> Iterator[Result]:
+    tool("mawk")
     command = [sys.executable, "-m", "fstgate", "check", *options]
+    pipeline = ["sh", "-c", _PIPELINE, "sh", *peer]
     with tempfile.TemporaryDirectory() as folder:
-        jobs = [partial(_call, *job, folder) for job in ((command, text), (peer, fed))]
-        ours, theirs = best_times(*jobs)
-    return Result(f"check {name}", ours, Path(peer[0]).name, theirs, unit="million words")
+        ours, theirs = best_times(
+            *(partial(_call, one, text, folder) for one in (command, pipeline))
+        )
+        (as_json,) = best_times(partial(_call, [*command, "--json"], text, folder), rounds=1)
+    against = f"a pipeline around {Path(peer[0]).name}"
+    yield Result(f"check {name}", ours, against, theirs, unit="million words")
+    yield Result(f"check --json {name}", as_json, unit="million words")
 
 
 def _call(command: Sequence[str], text: str, folder: str) -> None:

@@ -195,19 +195,13 @@ class Translator:
         sources: Iterable[str | None] | None = None,
         fix: bool = False,
         suggest: bool = True,
-        agreement: bool = True,
     ) -> Iterator[Checked]:
-        """Far quicker than `check` in a loop, the more so without suggestions.
-
-        Where there are no sources, the check of `agreement` can be left out too.
-        """
+        """Far quicker than `check` in a loop, the more so without suggestions."""
         workspace = self.workspace()
         given = map(Text, texts, repeat(None) if sources is None else sources)
         if sources is None:
             workspace.facts.refresh(decisions_only=True)
-            results = workspace.checker.check_each(
-                given, repair=fix, suggest=suggest, sense=agreement
-            )
+            results = workspace.checker.check_each(given, repair=fix, suggest=suggest)
         else:
             results = check_given(workspace.stored_only, given, repair=fix, suggest=suggest)
         script = workspace.project.script

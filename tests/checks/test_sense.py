@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from benchmarks import sense as benchmark
 from fstgate import Translator
 from fstgate.checks import Author, Checker, Text
-from fstgate.cli.check import LINES_WITH_AGREEMENT
 from fstgate.errors import SetupError
 from fstgate.language.sense import read_sense
 from fstgate.messages.problems import Kind
@@ -233,14 +232,11 @@ def test_a_bad_rule_is_named(tmp_path, text, cause):
         read_sense(tmp_path)
 
 
-def test_the_command_checks_files_and_says_where_agreement_stops(tmp_path):
+def test_the_command_checks_files_and_agreement_in_every_line(tmp_path):
     (tmp_path / "en.json").write_text('{"a": "I see a dog."}', encoding="utf-8")
     (tmp_path / "crk.json").write_text('{"a": "kiwâpamâw atim."}', encoding="utf-8")
     done = fstgate("check", file="crk.json", source_file="en.json")
     assert (done.returncode, 'kiwâpamâw says "you"' in done.stdout) == (1, True)
-    lines = "ôma atim\n" * (LINES_WITH_AGREEMENT + 1)
-    done = fstgate("check", stdin=lines)
-    assert done.stdout.count("perhaps awa") == LINES_WITH_AGREEMENT
-    assert "--agreement" in done.stderr
-    done = fstgate("check", "--agreement", stdin=lines)
-    assert done.stdout.count("perhaps awa") == LINES_WITH_AGREEMENT + 1
+    done = fstgate("check", stdin="awa atim\nôma atim\n" * 1500)
+    assert done.stdout.count("perhaps awa") == 1500
+    assert done.stdout.splitlines()[-1].startswith("line 3000: ôma goes with")

@@ -12,7 +12,7 @@ from fstgate.language.orthography import cased_like
 from fstgate.language.sense import Agreement, Pattern
 from fstgate.messages.problems import Kind, Problem
 
-_LONGEST_CLAUSE = 40
+LONGEST_CLAUSE = 40
 _MOST_NAMED = 5
 _NEAR = 3
 
@@ -35,16 +35,20 @@ def clashes(case: Case) -> list[Problem]:
 
 def _is_worth_a_look(reader: Reader, rule: Agreement, reads: Sequence[Read], place: int) -> bool:
     """Whether a noun that does not suit it is near. Mostly none is, and that is quick to tell."""
-    read = reads[place]
+    read, around = reads[place], steps(reader, rule)
+    near = reads[max(place + around.start, 0) : place + around.stop]
+    return False in [suits(reader, rule, read, other) for other in near]
+
+
+def steps(reader: Reader, rule: Agreement) -> range:
+    """How far from a word its noun may stand."""
     if rule.as_object or rule.after_too:
-        near = reads[max(place - _NEAR, 0) : place + _NEAR + 1]
-        return any(_suits(reader, rule, read, other) is False for other in near)
-    following = reads[place + 1 : place + 2 + bool(reader.rules.asides)]
-    return False in [_suits(reader, rule, read, other) for other in following]
+        return range(-_NEAR, _NEAR + 1)
+    return range(1, 2 + bool(reader.rules.asides))
 
 
 @lru_cache(50_000)
-def _suits(reader: Reader, rule: Agreement, word: Read, noun: Read) -> bool | None:
+def suits(reader: Reader, rule: Agreement, word: Read, noun: Read) -> bool | None:
     """Whether some readings of the two agree. None if the second is no noun."""
     if not (nouns := _matching(rule.noun, noun)):
         return None
@@ -93,19 +97,19 @@ class _Text:
         """The other words of its clause on one side, nearest first, but for small ones."""
         words, gaps = self.case.checked.words, self.case.checked.gaps
         end = len(words) if step > 0 else -1
-        for other in range(place + step, end, step)[:_LONGEST_CLAUSE]:
+        for other in range(place + step, end, step)[:LONGEST_CLAUSE]:
             if BREAK.search(gaps[other if step > 0 else other + 1]):
                 return
             if words[other].form.lower() not in self.reader.rules.asides:
                 yield other
 
     def _agrees(self, rule: Agreement, place: int, other: int) -> bool:
-        return bool(_suits(self.reader, rule, self.reads[place], self.reads[other]))
+        return bool(suits(self.reader, rule, self.reads[place], self.reads[other]))
 
     def _clashes(self, rule: Agreement, place: int, other: int) -> bool:
         """Whether the other word is a noun, and no readings of the two go together."""
         word, noun = self.reads[place], self.reads[other]
-        if _suits(self.reader, rule, word, noun) is not False:
+        if suits(self.reader, rule, word, noun) is not False:
             return False
         return not any(
             self._is_possible(ours) and self._is_possible(theirs)

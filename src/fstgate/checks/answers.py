@@ -14,7 +14,7 @@ from fstgate.messages.problems import Kind, Problem
 
 _LONGEST_RATIO, _LONGEST_EXTRA = 4, 40
 _SHORTEST_RATIO, _SHORT_FROM = 0.15, 40
-_LONGEST_LOOP = 8
+LONGEST_LOOP = 8
 # More words than this, with no source, are a list or a corpus on one line.
 _LONGEST_TRANSLATION = 500
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\ufffd]")
@@ -41,7 +41,7 @@ _text = attrgetter("text")
 
 def empty_or_echo(case: Case) -> list[Problem]:
     source, answer, language = case.source, case.checked, case.gate.source
-    source_words, words = _words(source, language), _words(case.text, language)
+    source_words, words = bare_words(source, language), bare_words(case.text, language)
     if not words:
         return _no_translation("is empty") if source_words else []
     own = (word.form or _is_given_name(word, case) for word in answer.words)
@@ -59,7 +59,9 @@ def loop(case: Case) -> list[Problem]:
         return []
     if not case.source and len(written) > _LONGEST_TRANSLATION:
         return []
-    looped = _loops(_words(case.text, language)) and not _loops(_words(case.source, language))
+    looped = _loops(bare_words(case.text, language)) and not _loops(
+        bare_words(case.source, language)
+    )
     return _no_translation("loops") if looped else []
 
 
@@ -98,7 +100,7 @@ def _no_translation(what: str) -> list[Problem]:
     return [Problem(Kind.NO_TRANSLATION, f"the answer {what}")]
 
 
-def _words(text: str, language: SourceLanguage) -> list[str]:
+def bare_words(text: str, language: SourceLanguage) -> list[str]:
     return list(map(_skeleton, language.words(text)))
 
 
@@ -116,7 +118,7 @@ def _is_own_translation(case: Case) -> bool:
 
 def _loops(words: Sequence[str]) -> bool:
     """One word four times running, or a few words three times."""
-    for size in range(1, min(_LONGEST_LOOP, len(words) // 3) + 1):
+    for size in range(1, min(LONGEST_LOOP, len(words) // 3) + 1):
         run, needed = 0, max(3, 2 * size)
         for word, earlier in zip(words[size:], words, strict=False):
             run = run + 1 if word == earlier else 0

@@ -2,17 +2,22 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice, repeat, tee
+from itertools import chain, islice, repeat, tee
 from typing import NamedTuple
 
 from fstgate.checks import agreement, answers, meaning, numbers, syntax, terms
 from fstgate.checks.case import Author, Case
 from fstgate.checks.readings import Reader, reader_of
-from fstgate.gate import Checked, Gate
+from fstgate.gate import Checked, Gate, Word
 from fstgate.messages.problems import Kind, Problem
 from fstgate.retrieval.glossary import Glossary
 
 _READ_AT_ONCE = 1000
+# With fewer texts, screening takes longer to start than it saves. More would fill the memory.
+_FEWEST_SCREENED, _MOST_SCREENED = 2000, 200_000
+
+Faults = tuple[Sequence[Problem], Sequence[Word]]
+"""A text's problems and its rejected words."""
 
 
 class Check(NamedTuple):
@@ -77,6 +82,17 @@ class Checker:
         )
         reader = reader_of(self.gate.morphology) if sense else None
         return map(self._judged, texts, _read(gated, reader) if reader else gated, repeat(reader))
+
+    def faults(self, texts: Sequence[str]) -> Iterator[Faults]:
+        """What `check_each` finds without suggestions, in a fraction of the time for a corpus."""
+        if len(texts) < _FEWEST_SCREENED or not self.gate.morphology.checks_words:
+            each = self.check_each(map(Text, texts), suggest=False)
+            return ((checked.problems, checked.rejected) for checked in each)
+        from fstgate.checks import screen
+
+        starts = range(0, len(texts), _MOST_SCREENED)
+        parts = (texts[start : start + _MOST_SCREENED] for start in starts)
+        return chain.from_iterable(screen.faults(self, part) for part in parts)
 
     def _judged(self, text: Text, checked: Checked, reader: Reader | None) -> Checked:
         reads = reader.words(checked) if reader else ()

@@ -8,7 +8,7 @@ from functools import lru_cache
 from fstgate.gate import Checked, Word
 from fstgate.language.meanings import Meaning
 from fstgate.language.morphology import Morphology
-from fstgate.language.sense import Agreement, SenseRules, read_sense
+from fstgate.language.sense import Agreement, Pattern, SenseRules, read_sense
 
 _MOST_REMEMBERED = 100_000
 _PERSONS = frozenset(Meaning) - {Meaning.NEGATION}
@@ -84,6 +84,19 @@ class Reader:
                 if [self._key(word.form) for word in own] == idiom:
                     reads[start : start + len(idiom)] = [_UNKNOWN] * len(idiom)
         return reads
+
+    def alone(self, words: Sequence[Word]) -> list[Read]:
+        """With no regard for idioms."""
+        self.learn({word.form for word in words if word.analyzed})
+        return list(map(self._other, words))
+
+    def may_match(self, words: Sequence[Word], patterns: Sequence[Pattern]) -> list[bool]:
+        """False only where no reading of a word has any pattern. Far quicker than reading them."""
+        forms = sorted({word.form for word in words if word.analyzed})
+        found = self.morphology.with_reading(forms, patterns)
+        passing = {word.form for word in words if word.status != "rejected"}
+        found.update(form for form in passing if self._key(form) in self.rules.readings)
+        return [word.form in found for word in words]
 
     def says(self, reading: str) -> Says:
         lemma = self.morphology.pack.tagset.lemma.search(reading)

@@ -6,8 +6,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
-from functools import partial
-from itertools import chain
+from itertools import islice, starmap
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,12 +18,12 @@ from fstgate.settings.table import Settings
 
 if TYPE_CHECKING:
     from fstgate.gate import Checked, Word
+    from fstgate.messages.problems import Problem
     from fstgate.translator import Translator
 
 # Searching for near forms is most of the work on a long text, and nobody reads thousands.
 WORDS_WITH_SUGGESTIONS = 100
-# Agreement needs each word's readings, which would slow the check of a whole corpus.
-LINES_WITH_AGREEMENT = 500
+_LINES_AT_ONCE = 1000
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -48,9 +47,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--source-file", type=Path, metavar="PATH", help="The file or folder that --file translates"
     )
     add_explaining(parser)
-    parser.add_argument(
-        "--agreement", action="store_true", help="Check agreement in every line of a long input"
-    )
     add_settings(parser, "language", "model")
     own = (one.name for one in fields(Settings) if one.metadata["group"] == "language")
     keep_help_brief(parser, "fstgate check [TEXT ...] [options]", *own, "model")
@@ -79,10 +75,6 @@ def main(arguments: argparse.Namespace) -> int:
             f"Nearest forms are shown for the first {WORDS_WITH_SUGGESTIONS} words; --json has all."
         )
     checks_words = translator.project.gate.morphology.checks_words
-    if checker.skipped_agreement and checks_words:
-        say(
-            f"Agreement is checked in the first {LINES_WITH_AGREEMENT} lines; --agreement does all."
-        )
     say(tally(checker.statuses) + ("" if checks_words else "; words were not checked"))
     if arguments.back_translate:
         say(spending(translator.usage))
@@ -98,7 +90,6 @@ class _Checker:
         self.explainer = Explainer(translator, arguments)
         self.statuses: Counter[str] = Counter()
         self.described: dict[str, str] = {}
-        self.skipped_agreement = False
 
     def texts(self) -> None:
         from fstgate.cli.output import print_json
@@ -107,17 +98,30 @@ class _Checker:
         # Where the text itself is the result, the findings must stay out of it.
         rewrites = arguments.fix or self._translator.project.script is not None
         findings = sys.stderr if rewrites else sys.stdout
+        shows_more = rewrites or arguments.json or arguments.gloss or arguments.back_translate
         for texts in input_texts(arguments):
+            if not shows_more and arguments.source is None:
+                self._print_faults(texts, number + 1)
+                number += len(texts)
+                continue
             sources = [arguments.source] * len(texts)
             for checked, said in self.explainer.each(self._check(texts), sources):
-                number, reasons = number + 1, self._reasons(checked)
+                number, reasons = number + 1, self._reasons(checked.problems, checked.rejected)
                 if arguments.json:
                     print_json(said.added_to(checked.to_json()))
                     continue
                 if rewrites:
                     print(checked.text)
                 if reasons := reasons + said.lines():
-                    findings.write("".join([f"line {number}: {reason}\n" for reason in reasons]))
+                    findings.write(_numbered(number, reasons))
+
+    def _print_faults(self, texts: Sequence[str], first: int) -> None:
+        workspace = self._translator.workspace()
+        workspace.facts.refresh(decisions_only=True)
+        each = enumerate(starmap(self._reasons, workspace.checker.faults(texts)), first)
+        reports = (_numbered(number, reasons) for number, reasons in each if reasons)
+        while some := "".join(islice(reports, _LINES_AT_ONCE)):
+            sys.stdout.write(some)
 
     def files(self) -> None:
         from fstgate.cli.output import print_json
@@ -129,7 +133,7 @@ class _Checker:
         self.explainer.heed_marks({*paths, source, *(Path(one.file) for one, *_ in verdicts)})
         explained = self.explainer.each([v[1] for v in verdicts], [v[0].source for v in verdicts])
         for (one, checked, fixed), (_, said) in zip(verdicts, explained, strict=True):
-            reasons = self._reasons(checked)
+            reasons = self._reasons(checked.problems, checked.rejected)
             if arguments.json:
                 place = {"file": one.file, "key": one.key} | ({"fixed": fixed} if fix else {})
                 print_json(place | said.added_to(checked.to_json()))
@@ -143,21 +147,15 @@ class _Checker:
     def _check(self, texts: Sequence[str]) -> Iterator["Checked"]:
         arguments = self._arguments
         sources = None if arguments.source is None else [arguments.source] * len(texts)
-        check = partial(self._translator.check_each, fix=arguments.fix, suggest=arguments.json)
-        if sources or arguments.agreement or len(texts) <= LINES_WITH_AGREEMENT:
-            return check(texts, sources)
-        self.skipped_agreement = True
-        first, rest = texts[:LINES_WITH_AGREEMENT], texts[LINES_WITH_AGREEMENT:]
-        return chain(check(first), check(rest, agreement=False))
+        return self._translator.check_each(texts, sources, arguments.fix, suggest=arguments.json)
 
-    def _reasons(self, checked: "Checked") -> list[str]:
+    def _reasons(self, problems: Sequence["Problem"], rejected: Sequence["Word"]) -> list[str]:
         """Counts the text too."""
-        rejected = checked.rejected
-        self.statuses["review" if rejected or checked.problems else "valid"] += 1
+        self.statuses["review" if rejected or problems else "valid"] += 1
         if self._arguments.json:
             return []
         words = [self.described.get(word.text) or self._describe(word) for word in rejected]
-        return [*map(str, checked.problems), *words]
+        return [*map(str, problems), *words] if problems else words
 
     def _describe(self, word: "Word") -> str:
         from fstgate.cli.output import unconfirmed
@@ -168,6 +166,11 @@ class _Checker:
             word = self._translator.project.gate.check(word.text).words[0]
         self.described[word.text] = unconfirmed(word)
         return self.described[word.text]
+
+
+def _numbered(number: int, reasons: Sequence[str]) -> str:
+    start = f"line {number}: "
+    return start + f"\n{start}".join(reasons) + "\n"
 
 
 def _on_one_line(text: str) -> str:

@@ -47,7 +47,7 @@ class Gate:
         suggest: bool = True,
     ) -> Iterator[Checked]:
         """A text's source, where known, supplies its names."""
-        checker = _Pass(self, repair)
+        checker = Pass(self, repair)
         pairs = zip(texts, repeat(None) if sources is None else sources, strict=False)
         while chunk := list(islice(pairs, _TEXTS_AT_ONCE)):
             results = checker.check(chunk)
@@ -57,7 +57,7 @@ class Gate:
 
     def respelled(self, texts: Sequence[str], sources: Sequence[str | None]) -> list[str]:
         """People's words and phrases as they are stored: in the standard letters, with hyphens."""
-        checker = _Pass(self, repair=False, entries=True)
+        checker = Pass(self, repair=False, entries=True)
         gated = checker.check(list(zip(texts, sources, strict=True))) if texts else []
         return [
             replace(checked, words=[self._respelled(word, source) for word in checked.words]).text
@@ -73,10 +73,10 @@ class Gate:
 
     def with_suggestions(self, texts: Sequence[Checked]) -> list[Checked]:
         """For texts that were checked without them."""
-        return _Pass(self, repair=False).with_suggestions(texts)
+        return Pass(self, repair=False).with_suggestions(texts)
 
 
-class _Pass:
+class Pass:
     """One pass over any number of texts, in which each distinct word is worked out once."""
 
     def __init__(self, gate: Gate, repair: bool, *, entries: bool = False) -> None:
@@ -89,7 +89,7 @@ class _Pass:
         self._suggested: dict[Word, Word] = {}
         self._seen: set[str] = set()
         self._edges = Edges(gate.morphology, self._judge)
-        self._phrases = Phrases(gate.morphology, gate.vouched, self._judge)
+        self.phrases = Phrases(gate.morphology, gate.vouched, self._judge)
         self._loose = Loose(gate.morphology, gate.vouched, self._judge, entries=entries)
 
     def check(self, pairs: Sequence[tuple[str, str | None]]) -> list[Checked]:
@@ -103,7 +103,7 @@ class _Pass:
         revised = map(self._edges.revise, tokens, words, gaps)
         has_rejected = list(map(or_, revised, map(not_, clean)))
         troubled = list(compress(zip(tokens, words, gaps, strict=True), has_rejected))
-        self._phrases.merge(troubled)
+        self.phrases.merge(troubled)
         for _, own_words, own_gaps in troubled:
             self._loose.join(own_words, own_gaps)
         if self._repairer or sources.count(None) < len(sources):
@@ -113,6 +113,25 @@ class _Pass:
         if not self._gate.morphology.checks_words:
             return [replace(one, words=list(map(_unchecked, one.words))) for one in results]
         return results
+
+    def alone(self, tokens: Sequence[str]) -> list[Word]:
+        """The verdict on each token, with nothing around it."""
+        self._learn(set(tokens))
+        return list(map(self._judge.verdicts.__getitem__, tokens))
+
+    def may_revise(self, tokens: Sequence[str], parts: Sequence[Sequence[str]]) -> set[int]:
+        """The places of those pieces whose token may get another verdict than `alone` gave it.
+
+        Phrases are not counted. `parts` has each piece as the tokenizer splits it.
+        """
+        replaced = (token for token, word in self._judge.verdicts.items() if word.original)
+        unsure = {*replaced, *self._edges.unsure(), *self._loose.unsure}
+        joiner = self._gate.pack.orthography.joiner
+        return {
+            place
+            for place, (token, own) in enumerate(zip(tokens, parts, strict=True))
+            if token in unsure or (joiner and joiner in own[-1])
+        }
 
     def _finish(
         self, text: str, source: str | None, words: list[Word], gaps: list[str], has_rejected: bool
@@ -132,7 +151,7 @@ class _Pass:
         judge.learn(new)
         if self._repairer:
             self._repairer.learn(judge(token).form for token in new & judge.rejected)
-        self._phrases.learn(new)
+        self.phrases.learn(new)
         self._edges.learn(new)
         self._loose.learn(new)
 

@@ -26,7 +26,8 @@ class Judge:
     def learn(self, tokens: Iterable[str]) -> None:
         """Judges every new token. One large batch is far quicker than many small ones."""
         words = []
-        for token in set(tokens).difference(self.verdicts):
+        # Sorted words share paths through the analyzer, which then stay in the processor's cache.
+        for token in sorted(set(tokens).difference(self.verdicts)):
             if is_word(token):
                 words.append(token)
             else:

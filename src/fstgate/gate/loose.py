@@ -20,20 +20,22 @@ class Loose:
         self, morphology: Morphology, vouched: Vouched, judge: Judge, *, entries: bool
     ) -> None:
         self._pack, self._vouched, self._judge = morphology.pack, vouched, judge
-        self._entries = self._wanted = entries
+        self._entries = entries
+        self.unsure: set[str] = set()
+        """The rejected tokens in another script, which may be joined to a neighbour."""
         self._joiner = self._pack.orthography.joiner
         self._is_fragment = cache(morphology.is_fragment)
         self._script_of = cache(self._pack.script_of)
 
     def learn(self, tokens: Collection[str]) -> None:
         """Takes newly judged tokens. Most texts have no other script, and then cost nothing."""
-        if self._joiner and not self._wanted:
-            self._wanted = any(map(self._pack.script_of, self._judge.rejected.intersection(tokens)))
+        if self._joiner:
+            self.unsure.update(filter(self._script_of, self._judge.rejected.intersection(tokens)))
 
     def join(self, words: list[Word], gaps: list[str]) -> None:
         """Makes one word of a preverb and what follows. Its text stays as it was typed."""
         start = 0
-        while self._joiner and self._wanted and start < len(words) - 1:
+        while self._joiner and (self._entries or self.unsure) and start < len(words) - 1:
             end = self._reach(words, gaps, start)
             if found := self._known(words, start, end) or self._unknown(words, start, end):
                 end, word = found

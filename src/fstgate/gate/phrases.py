@@ -9,7 +9,7 @@ from fstgate.gate.vouched import Vouched
 from fstgate.language.morphology import Morphology
 from fstgate.language.orthography import nfc
 
-_LONGEST = 6
+LONGEST_PHRASE = 6
 
 Line = tuple[list[str], list[Word], list[str]]
 """Tokens as written, their verdicts, and the gaps around them."""
@@ -22,18 +22,23 @@ class Phrases:
 
     def __init__(self, morphology: Morphology, vouched: Vouched, judge: Judge) -> None:
         self._morphology, self._vouched, self._judge = morphology, vouched, judge
-        self._openers: set[str] = set()
-        self._vouched_openers: set[str] = set()
+        self.openers: set[str] = set()
+        self.listed: set[str] = set()
+        """The openers of people's own entries."""
         self._begins: dict[str, bool] = {}
 
     def learn(self, tokens: Collection[str]) -> None:
         """Notes which of some newly judged tokens may be the first word of an entry."""
-        forms = {token: form for token in tokens if (form := self._judge.verdicts[token].form)}
+        if not (self._vouched.phrase_starts or self._morphology.analyzer.multiword):
+            return
+        forms = {
+            token: form for token in sorted(tokens) if (form := self._judge.verdicts[token].form)
+        }
         if starts := self._vouched.phrase_starts:
             key = self._morphology.pack.orthography.key
-            self._vouched_openers |= {token for token, form in forms.items() if key(form) in starts}
+            self.listed |= {token for token, form in forms.items() if key(form) in starts}
         opens = self._morphology.begins_phrase([f"{form} " for form in forms.values()])
-        self._openers.update(compress(forms, opens), self._vouched_openers)
+        self.openers.update(compress(forms, opens), self.listed)
 
     def merge(self, lines: Sequence[Line]) -> None:
         """Makes one word of each entry that holds a rejected one: the leftmost, and the longest."""
@@ -53,16 +58,20 @@ class Phrases:
             _, words, gaps = lines[number]
             merge(words, gaps, start, end, self._judge(text))
 
+    def begin_entries(self, texts: Sequence[str]) -> list[bool]:
+        standard = self._morphology.pack.standard
+        return self._morphology.begins_phrase([standard(nfc(text)) for text in texts])
+
     def _runs(self, lines: Sequence[Line]) -> Iterator[Run]:
         """Those near a rejected word that are an entry, or the beginning of one."""
         runs = [
             (number, start, start + 1, tokens[start])
             for number, (tokens, _, gaps) in enumerate(lines)
-            if not self._openers.isdisjoint(tokens)
+            if not self.openers.isdisjoint(tokens)
             for start in self._starts(tokens, gaps)
         ]
-        standard, begins = self._morphology.pack.standard, self._begins
-        for _ in range(_LONGEST - 1):
+        begins, listed = self._begins, self.listed
+        for _ in range(LONGEST_PHRASE - 1):
             runs = [
                 (number, start, end + 1, f"{text} {tokens[end]}")
                 for number, start, end, text in runs
@@ -71,16 +80,14 @@ class Phrases:
             if not runs:
                 return
             new = list({run[3] for run in runs}.difference(begins))
-            found = self._morphology.begins_phrase([standard(nfc(text)) for text in new])
-            begins.update(zip(new, found, strict=True))
-            listed = self._vouched_openers
+            begins.update(zip(new, self.begin_entries(new), strict=True))
             runs = [run for run in runs if begins[run[3]] or lines[run[0]][0][run[1]] in listed]
             yield from runs
 
     def _starts(self, tokens: list[str], gaps: list[str]) -> Iterator[int]:
-        done, openers = -1, self._openers
+        done, openers = -1, self.openers
         for place in compress(count(), map(self._judge.rejected.__contains__, tokens)):
-            for start in range(place, max(place - _LONGEST, done), -1):
+            for start in range(place, max(place - LONGEST_PHRASE, done), -1):
                 if tokens[start] in openers:
                     yield start
                 if gaps[start] != " ":

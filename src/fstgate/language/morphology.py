@@ -118,6 +118,19 @@ class Morphology:
             for options in spellings
         ]
 
+    def with_reading(self, words: Sequence[str], patterns: Sequence[re.Pattern[str]]) -> set[str]:
+        """Those words of which one of the `readings` has one of the patterns."""
+        spellings = self._spellings(words)
+        owners = [word for word, own in zip(words, spellings, strict=True) for _ in own]
+        found = self.validator.lookup(list(chain.from_iterable(spellings)))
+        return {
+            word
+            for search in [pattern.search for pattern in patterns]
+            for word, readings in zip(owners, found, strict=True)
+            for reading in readings
+            if search(reading.text)
+        }
+
     def analyses(self, word: str) -> list[str]:
         """The readings that count."""
         return self.analyses_of([word])[0]

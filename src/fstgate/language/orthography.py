@@ -23,11 +23,20 @@ def nfc(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+class _Unmarked(dict[int, str]):
+    """A table for `str.translate`, filled as letters are met."""
+
+    def __missing__(self, code: int) -> str:
+        parts = unicodedata.normalize("NFD", chr(code))
+        self[code] = "".join(part for part in parts if not unicodedata.combining(part))
+        return self[code]
+
+
+_UNMARKED = _Unmarked()
+
+
 def without_marks(text: str) -> str:
-    if text.isascii():
-        return text
-    decomposed = "".join(unicodedata.normalize("NFD", letter) for letter in text)
-    return "".join(letter for letter in decomposed if not unicodedata.combining(letter))
+    return text if text.isascii() else text.translate(_UNMARKED)
 
 
 def skeleton(word: str) -> str:

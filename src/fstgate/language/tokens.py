@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cache
-from itertools import chain
+from itertools import chain, compress, count
 
 from fstgate.messages import forms, keys
 from fstgate.messages.placeholders import PROTECTED
@@ -13,6 +13,9 @@ NUMBER = re.compile(r"\d+(?:[.,:/–-]\d+)*")
 # Hyphens and apostrophes, and the invisible characters that would otherwise hide a split.
 _INSIDE = "-'’‐‑·\u00ad\u200b\u200c\u200d\u2060"
 _MAY_HAVE_SYNTAX = re.compile(r"\||\([&_~]|\)\s*\[")
+# Every placeholder that may hold a space, and every message's syntax, has one of these.
+_MAY_SPAN = re.compile(r"[{}<`\[\]⟦|]|\$t\(|\([&_~]")
+_CLOSED = re.compile(r'["“«(]?\{[a-z_]+\}["”»).,:]*')
 _SYLLABIC = "\u1401-\u166c"
 # Left out are the marks that make an emoji of a sign (U+20E3, U+FE0F).
 _COMMON_SCRIPTS = (
@@ -64,6 +67,7 @@ class Tokenizer:
             plain = rf"[^\W\d_ℹ][{common}]*+(?<!_)(?:-[^\W_]++)*+(?=\.?(?:[ ,!?]|\Z))"
             token = f"(?=[^ ,.])(?:{plain}|{token})"
         self._pattern = re.compile(f"({token})")
+        self._space_is_letter = " " in letters
 
     def split(self, text: str) -> list[str]:
         """Gaps at the even places and tokens at the odd ones. Joined, they are the text."""
@@ -80,6 +84,17 @@ class Tokenizer:
                 parts[-1] += text[start:end]
                 done = end
         return parts
+
+    def split_pieces(self, pieces: Sequence[str]) -> list[list[str]]:
+        """Splits what stands between the spaces of a text, as `split` does unless it `may_span`."""
+        return list(map(self._pattern.split, pieces))
+
+    def may_span(self, pieces: Sequence[str]) -> set[int]:
+        """The places of those pieces that may be a part of something longer, such as a tag."""
+        if self._space_is_letter:
+            return set(range(len(pieces)))
+        marked = compress(count(), map(_MAY_SPAN.search, pieces))
+        return {place for place in marked if not _CLOSED.fullmatch(pieces[place])}
 
     def tokens(self, text: str) -> list[str]:
         return self.split(text)[1::2] if "|" in text or "(" in text else self._pattern.findall(text)
