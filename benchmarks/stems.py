@@ -15,6 +15,7 @@ from fstgate import Translator
 from fstgate.fst import Reading, Transducer
 from fstgate.gate import Gate, Vouched
 from fstgate.language.morphology import Morphology
+from fstgate.language.notes import Note
 from fstgate.language.stems import StemVerdict
 from fstgate.review.grouping import by_stem
 from fstgate.review.stems import likely_models
@@ -114,7 +115,7 @@ def run() -> Iterator[Result | str]:
     gate = taught.project.gate
     unknown = [one.text for one in plain.check_each(words[::20], suggest=False) if one.rejected]
     for one in [one for word in unknown[:100] for one in likely_models(gate, [word], 1)]:
-        gate.morphology.stems.vouch(one.lemma, StemVerdict(one.lemma, one.like, "glossary"))
+        gate.morphology.stems.vouch(one.lemma, StemVerdict(one.lemma, one.like, Note.GLOSSARY))
     ours, theirs = best_times(
         lambda: list(taught.check_each(words, suggest=False)),
         lambda: list(plain.check_each(words, suggest=False)),

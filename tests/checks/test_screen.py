@@ -9,8 +9,8 @@ from fstgate import Translator
 from fstgate.checks import Checker, Text, answers, screen
 from fstgate.gate import Gate, Vouched
 from fstgate.gate.corpus import Corpus
-from fstgate.gate.vouched import APPROVED
 from fstgate.language.morphology import Morphology
+from fstgate.language.notes import Note
 from fstgate.retrieval.glossary import Glossary
 from tests.checks.test_sense import gate_of
 
@@ -50,7 +50,7 @@ def lines(vocabulary, count):
 
 def with_people(gate):
     vouched = Vouched(gate.pack)
-    vouched.add(["xyzzy nipâw", "tâniwâ"], APPROVED)
+    vouched.add(["xyzzy nipâw", "tâniwâ"], Note.APPROVED)
     vouched.review("maskisin", None, "atim")
     vouched.review("nipiy", None, "")
     return Gate(gate.morphology, gate.source, vouched)

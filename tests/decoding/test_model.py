@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from fstgate import SetupError, Translator
+from fstgate.language.notes import Note
 from fstgate.llm import Meter, Request, RunStopped, TooLong
 from tests.command import fstgate, json_lines
 from tests.decoding.parts import SMOL, pretrained
@@ -117,7 +118,7 @@ def test_identity_covers_all_that_changes_an_answer(decoding, gate, saved):
     with Translator(analyzer="starter") as other:
         seen.append(decoding.LocalModel(folder, other.project.gate).identity)
     seen.append(decoding.LocalModel(saved(seq2seq=True), gate).identity)
-    gate.vouched.add(["zêbra"], "glossary")
+    gate.vouched.add(["zêbra"], Note.GLOSSARY)
     seen.append(model.identity)
     assert len(set(seen)) == 5
 

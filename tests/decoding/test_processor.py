@@ -4,7 +4,7 @@ import re
 import pytest
 
 from fstgate import InputError, SetupError, Translator
-from fstgate.gate.vouched import NAME
+from fstgate.language.notes import Note
 from fstgate.messages import structure_problems
 from tests import needs
 from tests.needs import ROOT
@@ -108,8 +108,8 @@ def test_vouching_and_reviews_count_from_the_next_processor(cree, decoding, toke
         return [text for text in texts if can_write(constraint, tokenizer, text, "to Blue Heron")]
 
     assert allowed() == ["nipâw", "Nipāw", "nipâwak"]
-    gate.vouched.add(["zêbra", "kî"], "glossary")
-    gate.vouched.add(["Blue Heron"], NAME)
+    gate.vouched.add(["zêbra", "kî"], Note.GLOSSARY)
+    gate.vouched.add(["Blue Heron"], Note.NAME)
     gate.vouched.review("nipâw", None, "")
     assert allowed() == ["zêbra", "Zêbra", "Blue Heron", "nipâwak"]
 

@@ -5,6 +5,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from fstgate import AnalyzerError, Translator
+from fstgate.language.notes import Note
 
 
 def statuses(checked):
@@ -192,7 +193,7 @@ def test_a_preverb_without_its_verb_is_a_fragment(cree):
 
 def test_entries_of_several_words(cree):
     translator = cree()
-    translator.project.gate.vouched.add(["zzz yyy"], "test")
+    translator.project.gate.vouched.add(["zzz yyy"], Note.GLOSSARY)
     assert statuses(translator.check("ôta zzz yyy")) == [
         ("ôta", "accepted"),
         ("zzz yyy", "vouched"),

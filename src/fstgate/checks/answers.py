@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from fstgate.checks.case import Case
 from fstgate.gate import Word
-from fstgate.gate.vouched import NAME
+from fstgate.language.notes import Note
 from fstgate.language.orthography import skeleton
 from fstgate.language.source import SourceLanguage
 from fstgate.messages.problems import Kind, Problem
@@ -93,7 +93,7 @@ def remark(case: Case) -> list[Problem]:
 
 def _is_given_name(word: Word, case: Case) -> bool:
     """Whether someone has called it a name, though the source does not have it."""
-    return case.gate.vouched.origin(word.text) == NAME and word.text not in case.source
+    return case.gate.vouched.origin(word.text) == Note.NAME and word.text not in case.source
 
 
 def _no_translation(what: str) -> list[Problem]:
@@ -106,12 +106,14 @@ def bare_words(text: str, language: SourceLanguage) -> list[str]:
 
 def _is_own_translation(case: Case) -> bool:
     """Whether the analyzer or a name explains each word: Spanish Error, PNG, Mary Cardinal."""
-    words = [word for word in case.checked.words if word.note not in ("placeholder", "number")]
-    if not all(word.analyzed or word.note == NAME for word in words):
+    words = [
+        word for word in case.checked.words if word.note not in (Note.PLACEHOLDER, Note.NUMBER)
+    ]
+    if not all(word.analyzed or word.note == Note.NAME for word in words):
         return False
     # A capital that only opens the text does not make a name of an unlisted word.
     first, gate = words[0], case.gate
-    if first.analyzed or " " in first.text or gate.vouched.origin(first.text) == NAME:
+    if first.analyzed or " " in first.text or gate.vouched.origin(first.text) == Note.NAME:
         return True
     return not first.text[1:].islower() or gate.source.lists(first.text.capitalize())
 

@@ -8,6 +8,7 @@ from functools import lru_cache
 from fstgate.gate import Checked, Word
 from fstgate.language.meanings import Meaning
 from fstgate.language.morphology import Morphology
+from fstgate.language.notes import Note
 from fstgate.language.sense import Agreement, Pattern, SenseRules, read_sense
 
 _MOST_REMEMBERED = 100_000
@@ -129,7 +130,7 @@ class Reader:
         if word.analyzed:
             return self.of_form(word.form)
         if word.status == "exempt":
-            return _NUMBER if word.note == "number" else _NAME
+            return _NUMBER if word.note == Note.NUMBER else _NAME
         # A rejected word may be a slip for anything.
         return _UNKNOWN if word.status == "rejected" else self._read(word.form, [])
 

@@ -159,10 +159,10 @@ class _Checker:
 
     def _describe(self, word: "Word") -> str:
         from fstgate.cli.output import unconfirmed
-        from fstgate.gate.judge import FRAGMENT
+        from fstgate.language.notes import Note
 
         wanted = len(self.described) < WORDS_WITH_SUGGESTIONS and not word.suggestions
-        if wanted and word.note != FRAGMENT:
+        if wanted and word.note != Note.FRAGMENT:
             word = self._translator.project.gate.check(word.text).words[0]
         self.described[word.text] = unconfirmed(word)
         return self.described[word.text]

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 from fstgate.gate import Word
+from fstgate.language.notes import Note
 from fstgate.llm import OverBudget, Request, RunStopped, Usage, estimate_tokens, price
 
 T = TypeVar("T")
@@ -48,7 +49,7 @@ def with_progress(items: Iterable[T], total: int, unit: str = "strings") -> Iter
 
 
 def unconfirmed(word: Word) -> str:
-    why = "only a part of a word" if word.note == "fragment" else word.note or "not confirmed"
+    why = "only a part of a word" if word.note == Note.FRAGMENT else word.note or "not confirmed"
     return f"{word.text}: {why}" + (
         f"; nearest: {', '.join(word.suggestions)}" if word.suggestions else ""
     )

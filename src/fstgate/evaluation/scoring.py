@@ -207,7 +207,7 @@ class Scorer:
         return WordRecord(
             word.text,
             word.status,
-            word.note,
+            word.note.value,
             word.original,
             list(word.suggestions),
             shown,

@@ -12,7 +12,7 @@ from fstgate.facts.folder import Folder
 from fstgate.facts.stems import said_by
 from fstgate.facts.terms import DecidedTerms
 from fstgate.gate import Gate, inflected
-from fstgate.gate.vouched import APPROVED, NAME
+from fstgate.language.notes import Note
 from fstgate.language.orthography import skeleton
 from fstgate.language.tokens import is_word
 from fstgate.retrieval.entries import Entry
@@ -20,8 +20,8 @@ from fstgate.retrieval.glossary import Glossary
 from fstgate.retrieval.lessons import Lesson
 from fstgate.retrieval.memory import Memory, source_key
 
-_IN_A_SENTENCE = "memory"
-_ORIGINS = {"approve": APPROVED, "name": NAME}
+_IN_A_SENTENCE = Note.MEMORY
+_ORIGINS = {"approve": Note.APPROVED, "name": Note.NAME}
 _WORDS_REMEMBERED = 200_000
 
 

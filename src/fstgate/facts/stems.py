@@ -1,7 +1,7 @@
 """What a decision on a word says of its stem."""
 
 from fstgate.facts.decisions import Decision
-from fstgate.gate.vouched import APPROVED
+from fstgate.language.notes import Note
 from fstgate.language.stems import StemVerdict
 
 
@@ -9,7 +9,7 @@ def said_by(decision: Decision | None) -> StemVerdict | None:
     if decision is None or not decision.like:
         return None
     if decision.action == "approve":
-        return StemVerdict(decision.subject, decision.like, APPROVED)
+        return StemVerdict(decision.subject, decision.like, Note.APPROVED)
     return StemVerdict(
-        decision.subject, decision.like, "", decision.text * (decision.action == "replace")
+        decision.subject, decision.like, Note.NONE, decision.text * (decision.action == "replace")
     )

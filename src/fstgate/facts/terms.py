@@ -7,7 +7,7 @@ from fstgate.errors import InputError
 from fstgate.facts.decisions import Decision, Decisions, Topic
 from fstgate.gate import Gate
 from fstgate.gate.listed import inflecting
-from fstgate.gate.vouched import APPROVED, NAME
+from fstgate.language.notes import Note
 from fstgate.language.orthography import nfc
 from fstgate.language.stems import StemVerdict
 from fstgate.language.tokens import is_word
@@ -24,8 +24,8 @@ class DecidedTerms:
         """The latest decision that stands on each term."""
         self.disputed: set[Topic] = set()
         self._topics: dict[Phrase, set[Topic]] = {}
-        self._vouching: dict[Topic, set[tuple[str, str]]] = {}
-        self._origins: Counter[tuple[str, str]] = Counter()
+        self._vouching: dict[Topic, set[tuple[str, Note]]] = {}
+        self._origins: Counter[tuple[str, Note]] = Counter()
 
     def topic(self, source: str, *, name: bool = False) -> Topic:
         """The one under which a term is decided. `Ballot` is `ballot`, but Turkey is not turkey."""
@@ -41,9 +41,11 @@ class DecidedTerms:
                 return topic
         return own
 
-    def origin(self, key: str) -> str | None:
+    def origin(self, key: str) -> Note | None:
         """How a word of a term passes, if it is one."""
-        return next((origin for origin in (NAME, APPROVED) if self._origins[key, origin]), None)
+        return next(
+            (origin for origin in (Note.NAME, Note.APPROVED) if self._origins[key, origin]), None
+        )
 
     def apply(self, topic: Topic) -> set[str]:
         """Gives the keys of the words that it now vouches for, or no longer does."""
@@ -68,19 +70,24 @@ class DecidedTerms:
         """Another analyzer may lack the model. Then only the form that was decided passes."""
         with suppress(InputError):
             if term.like:
-                return inflecting(self._gate, term.subject, term.text, term.like, APPROVED)
+                return inflecting(self._gate, term.subject, term.text, term.like, Note.APPROVED)
         return None
 
-    def _words(self, term: Term) -> set[tuple[str, str]]:
+    def _words(self, term: Term) -> set[tuple[str, Note]]:
         """A name passes only as a whole, or Bank of Canada would let every `of` through."""
         key, split = self._gate.vouched.key, self._gate.tokenizer.tokens
         copied, found = set(split(term.source)), set()
         for target in term.targets:
             if target == term.source and split(target) == target.split():
-                found.add((key(target), NAME))
+                found.add((key(target), Note.NAME))
                 continue
             for word in filter(is_word, split(target)):
-                found.add((key(word), NAME if word in copied and not word.islower() else APPROVED))
+                found.add(
+                    (
+                        key(word),
+                        Note.NAME if word in copied and not word.islower() else Note.APPROVED,
+                    )
+                )
         return found
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from fstgate.gate.verdict import Checked, Word
+from fstgate.language.notes import Note
 from fstgate.language.scripts import Script
 from fstgate.messages.keys import keyed_like
 
@@ -31,7 +32,7 @@ def _may_end_sentence(word: Word, *, last: bool) -> bool:
     # A sign that is not Latin would be taken for part of an address.
     if re.search(r"\w[.@:]\S", word.text):
         return False
-    return last or not (word.note == "number" or _SHORT_FORM.fullmatch(word.text))
+    return last or not (word.note == Note.NUMBER or _SHORT_FORM.fullmatch(word.text))
 
 
 def _convert_word(word: Word, script: Script | None) -> Word:

@@ -4,9 +4,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cache
 
-from fstgate.gate.judge import FRAGMENT, Judge
+from fstgate.gate.judge import Judge
 from fstgate.gate.verdict import Word
 from fstgate.language.morphology import Morphology
+from fstgate.language.notes import Note
 from fstgate.language.orthography import LONGEST_WORD
 from fstgate.messages import keys
 
@@ -83,9 +84,9 @@ class Edges:
         """A placeholder may stand for a name, and takes a name's endings: {name}wa."""
         for place in range(1, len(words)):
             word, before = words[place], words[place - 1]
-            attached = gaps[place] in ("", "-") and before.note == "placeholder"
+            attached = gaps[place] in ("", "-") and before.note == Note.PLACEHOLDER
             if attached and word.text in self._endings and not before.text.startswith("<"):
-                words[place] = Word(word.text, "exempt", note="ending")
+                words[place] = Word(word.text, "exempt", note=Note.ENDING)
 
     def _accept_abbreviations(self, words: list[Word], gaps: Sequence[str]) -> None:
         """The analyzer knows these only with their dot: Sr."""
@@ -99,7 +100,7 @@ class Edges:
         for place, (word, gap) in enumerate(zip(words, gaps[1:], strict=True)):
             loose = word.analyzed and gap.startswith(joiner) and not gap.startswith(2 * joiner)
             if loose and self._is_part(word.form):
-                words[place] = Word(word.text, "rejected", note=FRAGMENT, form=word.form)
+                words[place] = Word(word.text, "rejected", note=Note.FRAGMENT, form=word.form)
                 found = True
         return found
 

@@ -6,15 +6,16 @@ from itertools import chain, compress, islice, repeat
 from operator import not_, or_
 
 from fstgate.gate.edges import Edges
-from fstgate.gate.judge import FRAGMENT, Judge, merge, written
+from fstgate.gate.judge import Judge, merge, written
 from fstgate.gate.loose import Loose
 from fstgate.gate.names import LONGEST_NAME, SourceWords
 from fstgate.gate.phrases import Phrases
 from fstgate.gate.repair import Repairer
 from fstgate.gate.speller import SUGGESTIONS, Speller
 from fstgate.gate.verdict import Checked, Word
-from fstgate.gate.vouched import NAME, REPLACED, Vouched
+from fstgate.gate.vouched import Vouched
 from fstgate.language.morphology import Morphology
+from fstgate.language.notes import Note
 from fstgate.language.source import SourceLanguage
 from fstgate.language.tokens import Tokenizer
 
@@ -67,7 +68,9 @@ class Gate:
     def _respelled(self, word: Word, source: str | None) -> Word:
         if source and word.text != word.form and word.text in self.tokenizer.tokens(source):
             return word  # a name or a loanword
-        if word.note == REPLACED:  # what is stored is what was typed, whatever is said of it now
+        if (
+            word.note == Note.REPLACED
+        ):  # what is stored is what was typed, whatever is said of it now
             return replace(word, text=self.pack.standard(word.original))
         return replace(word, text=word.form) if word.form else word
 
@@ -163,7 +166,7 @@ class Pass:
             candidate = word.status == "rejected" or (word.form and not word.text.islower())
             text = word.original or word.text  # a reviewer's replacement is of a word, not a name
             if (candidate or word.original) and source_words.is_name(text):
-                words[place] = Word(text, "exempt", note=NAME)
+                words[place] = Word(text, "exempt", note=Note.NAME)
         if any(word.status == "rejected" for word in words):
             _exempt_long_names(words, gaps, source_words)
         return source_words
@@ -179,7 +182,7 @@ class Pass:
             forms = list(dict.fromkeys((*word.suggestions, *nearest)))[:SUGGESTIONS]
             if script := self._gate.pack.script_of(word.text):
                 forms = list(map(script.write, forms))
-            note = FRAGMENT if self._gate.morphology.is_fragment(word.form) else word.note
+            note = Note.FRAGMENT if self._gate.morphology.is_fragment(word.form) else word.note
             self._suggested[word] = replace(word, suggestions=tuple(forms), note=note)
         return [
             replace(checked, words=[self._suggestion(word) for word in checked.words])
@@ -194,10 +197,12 @@ class Pass:
 
 def _offered(checked: Checked) -> Checked:
     """Where the text must stay as it is, a person's replacement of a word is only suggested."""
-    if all(word.note != REPLACED for word in checked.words):
+    if all(word.note != Note.REPLACED for word in checked.words):
         return checked
     words = [
-        Word(word.original, "rejected", (word.text,), REPLACED) if word.note == REPLACED else word
+        Word(word.original, "rejected", (word.text,), Note.REPLACED)
+        if word.note == Note.REPLACED
+        else word
         for word in checked.words
     ]
     return replace(checked, words=words)
@@ -213,7 +218,7 @@ def _exempt_long_names(words: list[Word], gaps: list[str], source: SourceWords) 
                 if any(word.status != "exempt" for word in words[start:end]) and source.is_name(
                     text
                 ):
-                    merge(words, gaps, start, end, Word(text, "exempt", note=NAME))
+                    merge(words, gaps, start, end, Word(text, "exempt", note=Note.NAME))
                     break
         start += 1
 

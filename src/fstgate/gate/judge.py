@@ -5,13 +5,12 @@ from collections.abc import Iterable, Sequence
 from fstgate.gate import inflected
 from fstgate.gate.speller import Speller
 from fstgate.gate.verdict import Word
-from fstgate.gate.vouched import APPROVED, GAP, NAME, REFUSED, REPLACED, Vouched
+from fstgate.gate.vouched import Vouched
 from fstgate.language.building import coinages
 from fstgate.language.morphology import Morphology
+from fstgate.language.notes import Note
 from fstgate.language.orthography import cased_like, nfc
 from fstgate.language.tokens import is_number, is_word
-
-FRAGMENT = "fragment"
 
 
 class Judge:
@@ -31,7 +30,7 @@ class Judge:
             if is_word(token):
                 words.append(token)
             else:
-                kind = "number" if is_number(token) else "placeholder"
+                kind = Note.NUMBER if is_number(token) else Note.PLACEHOLDER
                 self.verdicts[token] = Word(token, "exempt", note=kind)
         texts = [nfc(word) for word in words]
         forms = [self._pack.standard(text) for text in texts]
@@ -44,7 +43,7 @@ class Judge:
         for token, text, form, known in zip(words, texts, forms, accepted, strict=True):
             if rules_out and self._replacement(form) is not None:
                 # Stands while the replacement is judged, so that a circle of them comes to an end.
-                self.verdicts[token] = Word(text, "rejected", note=REFUSED, form=form)
+                self.verdicts[token] = Word(text, "rejected", note=Note.REFUSED, form=form)
                 word = self._replaced(self.verdicts[token])
             elif known:
                 word = Word(text, "accepted", form=intended(form), analyzed=True)
@@ -77,12 +76,12 @@ class Judge:
             return word
         text = cased_like(" ".join(part.form or part.text for part in parts), word.text)
         if not any(part.form for part in parts):
-            return Word(text, "exempt", note=REPLACED, original=word.text)
+            return Word(text, "exempt", note=Note.REPLACED, original=word.text)
         script = self._pack.script_of(word.text)
         return Word(
             script.write(text) if script else text,
             "repaired",
-            note=REPLACED,
+            note=Note.REPLACED,
             original=word.text,
             form=text,
             analyzed=all(part.analyzed for part in parts),
@@ -90,19 +89,19 @@ class Judge:
 
     def _unknown(self, text: str, form: str, parts: tuple[str, ...]) -> Word:
         if origin := self._vouched.origin(form):
-            if origin == NAME:
-                return Word(text, "exempt", note=NAME)
+            if origin == Note.NAME:
+                return Word(text, "exempt", note=Note.NAME)
             # Only the pack or a speaker can know that a whole word is spelled like a fragment.
-            if origin not in (GAP, APPROVED) and self._morphology.is_fragment(form):
-                return Word(text, "rejected", note=FRAGMENT, form=form)
+            if origin not in (Note.GAP, Note.APPROVED) and self._morphology.is_fragment(form):
+                return Word(text, "rejected", note=Note.FRAGMENT, form=form)
             return Word(text, "vouched", note=origin, form=form)
         if self._pack.script_of(text):
             # Syllabics need not show where the Roman spelling has a hyphen.
             (mended,) = self._speller.hyphenated([form])
             if mended:
                 word = self(mended)
-                if word.note == REPLACED:
-                    return self._replaced(Word(text, "rejected", note=REFUSED, form=mended))
+                if word.note == Note.REPLACED:
+                    return self._replaced(Word(text, "rejected", note=Note.REFUSED, form=mended))
                 return Word(text, word.status, note=word.note, form=mended, analyzed=word.analyzed)
         return Word(text, "rejected", form=form, parts=parts)
 

@@ -2,11 +2,12 @@
 
 from fstgate.gate.gate import Gate
 from fstgate.language.following import stem_in
+from fstgate.language.notes import Note
 from fstgate.language.stems import StemVerdict
 from fstgate.language.tokens import is_word
 
 
-def inflecting(gate: Gate, source: str, target: str, like: str, origin: str) -> StemVerdict | None:
+def inflecting(gate: Gate, source: str, target: str, like: str, origin: Note) -> StemVerdict | None:
     """None if the analyzer needs no help. InputError says why the word cannot follow `like`."""
     tokens, key = gate.tokenizer.tokens, gate.vouched.key
     names = {one for one in tokens(source) if not one.islower()}

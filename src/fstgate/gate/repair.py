@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 
-from fstgate.gate.judge import FRAGMENT, Judge, merge, written
+from fstgate.gate.judge import Judge, merge, written
 from fstgate.gate.loose import JOINABLE, MOST_PARTS
 from fstgate.gate.names import SourceWords
 from fstgate.gate.speller import Speller
 from fstgate.gate.verdict import Word
 from fstgate.language.morphology import Morphology
+from fstgate.language.notes import Note
 from fstgate.language.orthography import LONGEST_WORD, without_marks
 from fstgate.language.source import SourceLanguage, word_list
 
@@ -78,7 +79,9 @@ class Repairer:
         word = words[place]
         alone = self._repair(word.form)
         # A lone letter is as likely to number an item.
-        if alone and (len(word.form) == 1 or word.note == FRAGMENT or self._is_fragment(word.form)):
+        if alone and (
+            len(word.form) == 1 or word.note == Note.FRAGMENT or self._is_fragment(word.form)
+        ):
             alone = None
         together = self._misspelt_join(words, place, joins)
         if alone and together:

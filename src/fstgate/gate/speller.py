@@ -6,9 +6,10 @@ from difflib import SequenceMatcher
 from itertools import accumulate, compress, islice, product
 
 from fstgate.fst import EditCosts
-from fstgate.gate.vouched import GAP, Vouched
+from fstgate.gate.vouched import Vouched
 from fstgate.language.building import coinages
 from fstgate.language.morphology import Morphology
+from fstgate.language.notes import Note
 from fstgate.language.orthography import Letters, cased_like, without_marks
 
 SUGGESTIONS = 5
@@ -89,7 +90,7 @@ class Speller:
         return found
 
     def _is_fragment(self, form: str) -> bool:
-        return self._vouched.origin(form) != GAP and self._morphology.is_fragment(form)
+        return self._vouched.origin(form) != Note.GAP and self._morphology.is_fragment(form)
 
     def _cost(self, typed: str, meant: str) -> float:
         """What the repair rules charge for a word that is not in the analyzer to be searched."""

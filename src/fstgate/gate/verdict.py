@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from fstgate.language.notes import Note
 from fstgate.messages.problems import Problem
 
 WordStatus = Literal["accepted", "repaired", "vouched", "exempt", "rejected", "unchecked"]
@@ -15,7 +16,7 @@ class Word:
     status: WordStatus
     suggestions: tuple[str, ...] = ()
     """For a rejected word, the nearest valid forms, best first."""
-    note: str = ""
+    note: Note = Note.NONE
     """Who vouched for it, why it is exempt, or that it is only a fragment."""
     original: str = ""
     """For a repaired word, what was written."""
@@ -32,7 +33,7 @@ class Word:
     def to_json(self) -> dict[str, Any]:
         fields = {"text": self.text, "status": self.status, "suggestions": list(self.suggestions)}
         if self.note:
-            fields["note"] = self.note
+            fields["note"] = self.note.value
         if self.original:
             fields["original"] = self.original
         return {**fields, "parts": list(self.parts)} if self.parts else fields

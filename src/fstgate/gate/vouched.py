@@ -2,23 +2,17 @@
 
 from collections.abc import Iterable
 
+from fstgate.language.notes import Note
 from fstgate.language.orthography import nfc, skeleton
 from fstgate.language.pack import Pack
-
-GAP = "known gap"
-NAME = "name"
-"""The origin of a word that stays as it is in every script, such as a brand in a glossary."""
-APPROVED = "approved by a person"
-REPLACED = "replaced by a person"
-REFUSED = "rejected by a person"
 
 
 class Vouched:
     def __init__(self, pack: Pack) -> None:
         self._pack = pack
         self._key = pack.orthography.key
-        self._origins: dict[str, str] = {}
-        self._reviewed: dict[str, str] = {}
+        self._origins: dict[str, Note] = {}
+        self._reviewed: dict[str, Note] = {}
         self._by_skeleton: dict[str, list[str]] = {}
         self.phrase_starts: set[str] = set()
         self.spared: set[str] = set()
@@ -30,34 +24,34 @@ class Vouched:
         """One spelling for a word in any script, case or convention."""
         return self._key(self._pack.standard(nfc(entry)))
 
-    def add(self, entries: Iterable[str], origin: str) -> None:
+    def add(self, entries: Iterable[str], origin: Note) -> None:
         """An entry is a word or a phrase. The first to vouch for it is the one named."""
         for key in map(self.key, entries):
             if key not in self._origins:
                 self._origins[key] = origin
                 self._index(key)
 
-    def review(self, key: str, origin: str | None, replacement: str | None) -> None:
+    def review(self, key: str, origin: Note | None, replacement: str | None) -> None:
         """Sets all that reviewers now say of a word. Unlike `add`, it can be taken back."""
-        for table, value in ((self._reviewed, origin), (self.replacements, replacement)):
-            if value is None:
-                table.pop(key, None)
-            else:
-                table[key] = value
+        self._reviewed.pop(key, None)
+        self.replacements.pop(key, None)
+        if replacement is not None:
+            self.replacements[key] = replacement
         if origin:
+            self._reviewed[key] = origin
             self._index(key)
 
     def is_approved(self, key: str) -> bool:
         """Whether a reviewer has decided that this very word passes."""
-        return self._reviewed.get(key) in (APPROVED, NAME)
+        return self._reviewed.get(key) in (Note.APPROVED, Note.NAME)
 
     def keys(self) -> frozenset[str]:
         return frozenset([*self._origins, *self._reviewed])
 
-    def origin(self, word: str) -> str | None:
+    def origin(self, word: str) -> Note | None:
         key = self._key(word)
         origin = self._origins.get(key)
-        return origin if origin in (GAP, NAME) else self._reviewed.get(key, origin)
+        return origin if origin in (Note.GAP, Note.NAME) else self._reviewed.get(key, origin)
 
     def spelled_like(self, word: str) -> list[str]:
         """The entries that differ from a word in accents and hyphens alone."""

@@ -41,7 +41,7 @@ class Glosser:
 
     def _gloss(self, word: Word) -> Gloss:
         if word.status == "exempt":
-            return Gloss(word.text, note=word.note)
+            return Gloss(word.text, note=word.note.value)
         form = word.form or self._gate.pack.standard(word.text)
         analyses = self._morphology.analyses(form)
         readings = self._ranked(analyses) or self._hyphenated(form) or self._coined(form)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from fstgate.fst import Transducer
 from fstgate.language.compounds import with_compounds
 from fstgate.language.lexicon import KnownLemmas
+from fstgate.language.notes import Note
 from fstgate.language.orthography import LONGEST_WORD, nfc
 from fstgate.language.pack import Pack
 from fstgate.language.stems import Stems
@@ -67,7 +68,7 @@ class Morphology:
         """The same on the analyzer's verdict alone."""
         return self._accepted_by(self.analyzer, words)
 
-    def stem_origins(self, words: Sequence[str]) -> dict[str, str]:
+    def stem_origins(self, words: Sequence[str]) -> dict[str, Note]:
         """For those of these words that pass as forms of a stem, who vouches for it."""
         if not self.stems.passing:
             return {}

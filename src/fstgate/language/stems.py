@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from fstgate.fst import Candidate, EditCosts, Reading
 from fstgate.language.lexicon import KnownLemmas
+from fstgate.language.notes import Note
 from fstgate.language.orthography import skeleton
 from fstgate.language.stem import Stem
 from fstgate.language.validators.several import cheapest
@@ -18,7 +19,7 @@ class StemVerdict(NamedTuple):
 
     lemma: str
     like: str
-    origin: str = ""
+    origin: Note = Note.NONE
     """Who vouches for it. Empty where it is ruled out."""
     replacement: str = ""
     """The word that takes its place."""

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from fstgate import fst
 from fstgate.gate import Gate, Vouched
-from fstgate.gate.vouched import GAP
 from fstgate.language.morphology import Morphology
+from fstgate.language.notes import Note
 from fstgate.language.source import SourceLanguage
 from fstgate.language.validators import NoValidator, Validator, open_generator, open_validator
 from fstgate.language.validators.several import AnyOf
@@ -54,7 +54,7 @@ class Project:
         morphology = Morphology(pack, analyzer, generator, partial=self.resources.on_starter)
         vouched = Vouched(pack)
         if self.settings.gaps:
-            vouched.add(pack.gaps(), GAP)
+            vouched.add(pack.gaps(), Note.GAP)
         else:
             vouched.spared.update(map(vouched.key, pack.gaps()))
         return Gate(morphology, self.source, vouched)

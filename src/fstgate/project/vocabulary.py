@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from fstgate.errors import InputError
 from fstgate.gate import Gate
 from fstgate.gate.listed import inflecting
-from fstgate.gate.vouched import NAME
+from fstgate.language.notes import Note
 from fstgate.language.pack import Resource
 from fstgate.language.tokens import is_word
 from fstgate.project.resources import Resources
@@ -45,12 +45,12 @@ def load_lexicon(resources: Resources, gate: Gate, *, blind: bool) -> Lexicon:
     dictionary = Dictionary(standardised(words, gate), gate.source)
     pairs = alternatives.of_memory(read_all(resources.memories, gate), sides)
     memory = Memory(standardised(pairs, gate), gate.source)
-    vouch(gate, glossary.entries, "glossary", names=True)
-    vouch(gate, dictionary.entries, "dictionary")
-    inflect(gate, glossary.entries, "glossary")
-    inflect(gate, dictionary.entries, "dictionary")
+    vouch(gate, glossary.entries, Note.GLOSSARY, names=True)
+    vouch(gate, dictionary.entries, Note.DICTIONARY)
+    inflect(gate, glossary.entries, Note.GLOSSARY)
+    inflect(gate, dictionary.entries, Note.DICTIONARY)
     if not blind:  # the memory may hold the very references that the run is scored against
-        vouch(gate, without_notes(memory.entries, gate), "memory")
+        vouch(gate, without_notes(memory.entries, gate), Note.MEMORY)
     return Lexicon(glossary, dictionary, memory)
 
 
@@ -88,14 +88,14 @@ def respelled(entries: Sequence[Entry], gate: Gate) -> list[Entry]:
     ]
 
 
-def vouch(gate: Gate, entries: Iterable[Entry], origin: str, *, names: bool = False) -> None:
+def vouch(gate: Gate, entries: Iterable[Entry], origin: Note, *, names: bool = False) -> None:
     words, kept = _vouchable(list(entries), gate)
     gate.vouched.add(words, origin)
     if names:
-        gate.vouched.add(kept, NAME)
+        gate.vouched.add(kept, Note.NAME)
 
 
-def inflect(gate: Gate, entries: Iterable[Entry], origin: str) -> None:
+def inflect(gate: Gate, entries: Iterable[Entry], origin: Note) -> None:
     for entry in (one for one in entries if one.like):
         try:
             said = inflecting(gate, entry.source, entry.target, entry.like, origin)
@@ -150,7 +150,7 @@ def glossary_report(
     ]
     for entry, text in unknown[:_MOST_REPORTED]:
         word = gate.check(text).words[0]
-        if word.note == "fragment":
+        if word.note == Note.FRAGMENT:
             yield f"{entry.place}: {text} is only a part of a word, so text that holds it is held."
         elif text not in words and not _is_affix(entry):
             yield (

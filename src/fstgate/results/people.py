@@ -10,7 +10,7 @@ from fstgate.facts.facts import Facts
 from fstgate.facts.standing import Ruling
 from fstgate.facts.strings import Listing
 from fstgate.gate import Checked, Gate, Word
-from fstgate.gate.vouched import APPROVED, NAME
+from fstgate.language.notes import Note
 from fstgate.language.orthography import nfc
 from fstgate.messages.problems import Kind, Problem
 from fstgate.pipeline.result import Result, Source
@@ -155,7 +155,7 @@ def as_approved(
 
 def _vouched(word: Word, source: str, gate: Gate) -> Word:
     if word.text.lower() in gate.source.words(source):
-        return Word(word.text, "exempt", note=NAME)
+        return Word(word.text, "exempt", note=Note.NAME)
     return Word(
-        word.text, "vouched", note=APPROVED, form=word.form or gate.pack.standard(word.text)
+        word.text, "vouched", note=Note.APPROVED, form=word.form or gate.pack.standard(word.text)
     )

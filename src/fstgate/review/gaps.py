@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from fstgate.errors import InputError
 from fstgate.facts.decisions import Decision
-from fstgate.gate.vouched import APPROVED
+from fstgate.language.notes import Note
 from fstgate.language.stems import StemVerdict
 from fstgate.review.grouping import by_stem
 from fstgate.review.queue import Queue
@@ -38,7 +38,7 @@ def find(queue: Queue) -> list[Gap]:
     found = {key: Gap(text, one, [key]) for key, text, one in _approved(queue)}
     forms_of: dict[StemVerdict, list[str]] = {}
     for key in sorted({*found, *_uses(queue)}):
-        if (said := morphology.stems.vouching(key)) and said.origin == APPROVED:
+        if (said := morphology.stems.vouching(key)) and said.origin == Note.APPROVED:
             forms_of.setdefault(said, []).append(key)
     stems = []
     for said, keys in forms_of.items():

@@ -12,7 +12,7 @@ from fstgate.facts.decisions import Action, Conflict, Decision, Topic
 from fstgate.gate import Checked, Word
 from fstgate.gate.convert import convert
 from fstgate.gate.listed import inflecting
-from fstgate.gate.vouched import APPROVED, REFUSED, REPLACED
+from fstgate.language.notes import Note
 from fstgate.language.orthography import nfc
 from fstgate.pipeline.result import Source
 from fstgate.results.people import as_approved
@@ -140,7 +140,7 @@ class Reviewer:
         if not targets:
             raise InputError(f"Give a translation of “{source}”, or keep it as a name.")
         first, *others = dict.fromkeys(self._target(one, words, vouch) for one in targets)
-        said = inflecting(self.queue.gate, source, first, like, APPROVED) if like else None
+        said = inflecting(self.queue.gate, source, first, like, Note.APPROVED) if like else None
         details = {"others": tuple(others), "like": said.like if said else ""}
         made = self._answer(topic, seen, action, text=first, note=note, **details)
         if not made.stamp:
@@ -203,7 +203,7 @@ class Reviewer:
             run = list(group)
             words += run if copied else self._words(" ".join(run), _LONGEST_TERM)
         for word in gate.check(" ".join(words), suggest=False).words:
-            if word.note in (REPLACED, REFUSED):
+            if word.note in (Note.REPLACED, Note.REFUSED):
                 decision = self.queue.standing.words.get(gate.vouched.key(word.text))
                 raise InputError(f"“{word.text}” cannot be used: {decision}.")
             if word.status == "rejected" and not vouch and gate.morphology.is_fragment(word.text):
@@ -268,7 +268,7 @@ class Reviewer:
         if own == key:
             raise InputError(f"“{part}” is the same word. To keep it, approve it.")
         (verdict,) = gate.check(part).words
-        if verdict.note in (REPLACED, REFUSED) and own not in approving:
+        if verdict.note in (Note.REPLACED, Note.REFUSED) and own not in approving:
             raise InputError(f"“{part}” cannot be used: {self.queue.standing.words.get(own)}.")
         if verdict.status != "rejected" or own in approving:
             return []

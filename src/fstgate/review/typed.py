@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from fstgate.errors import InputError
 from fstgate.gate import Gate, Word
-from fstgate.gate.vouched import NAME, REPLACED
+from fstgate.language.notes import Note
 from fstgate.language.orthography import nfc
 from fstgate.language.tokens import is_word
 
@@ -25,7 +25,7 @@ def typed_words(gate: Gate, text: str, most: int) -> list[str]:
     """In the analyzer's spelling, with the hyphens that another script does not show."""
     checked = gate.check(gate.respelled([nfc(text).strip()], [None])[0], suggest=False)
     words = [
-        word.form if word.form and word.note != REPLACED else gate.pack.standard(word.text)
+        word.form if word.form and word.note != Note.REPLACED else gate.pack.standard(word.text)
         for word in checked.words
     ]
     plain = all(is_word(word.text.split()[0]) for word in checked.words)
@@ -38,7 +38,7 @@ def typed_words(gate: Gate, text: str, most: int) -> list[str]:
 
 def in_own_case(gate: Gate, word: str, sources: Iterable[str]) -> str:
     """A phone or a spreadsheet adds a capital, which must not land in the middle of sentences."""
-    if word == (lower := word.lower()) or gate.vouched.origin(word) == NAME:
+    if word == (lower := word.lower()) or gate.vouched.origin(word) == Note.NAME:
         return word
     as_typed, lowered = (gate.check(one, suggest=False) for one in (word, lower))
     if not lowered.rejected:

@@ -8,7 +8,7 @@ from fstgate.facts.decisions import Decision, Topic
 from fstgate.facts.facts import Facts
 from fstgate.gate import Checked, Gate, Word
 from fstgate.gate.convert import convert
-from fstgate.gate.judge import FRAGMENT
+from fstgate.language.notes import Note
 from fstgate.language.scripts import Script
 from fstgate.review import alternatives, terms
 from fstgate.review.next import Step
@@ -36,7 +36,7 @@ def held_words(queue: Queue, words: Sequence[HeldWord], sentences: int) -> list[
             "word": held.word.text,
             "holds": len(held.items),
             "releases": held.releases,
-            "fragment": any(word.note == FRAGMENT for word in checked.words),
+            "fragment": any(word.note == Note.FRAGMENT for word in checked.words),
             "suggestions": [near for word in checked.words for near in word.suggestions],
             "alternatives": alternatives.for_word(queue, held),
             "seen": queue.decisions.seen(Topic("word", held.key)),

@@ -6,8 +6,8 @@ from typing import Any
 
 from fstgate.facts.decisions import Decision, Topic
 from fstgate.gate import Word
-from fstgate.gate.judge import FRAGMENT
 from fstgate.gloss import Gloss, Glosser
+from fstgate.language.notes import Note
 from fstgate.results.people import BY_HAND
 from fstgate.review import alternatives, stems, terms, views
 from fstgate.review.next import Step
@@ -165,7 +165,7 @@ class Cards:
             "title": self.showing.text(key, items[0].source.text if items else ""),
             "roman": key,
             "start": [""],
-            "fragment": any(word.note == FRAGMENT for word in checked.words),
+            "fragment": any(word.note == Note.FRAGMENT for word in checked.words),
             "siblings": list(map(self.showing.text, keys[1:])),
             "gloss": self.gloss(checked.words),
             "offers": [self._offer(*one) for one in list(offered.items())[:_MOST_OFFERS]],
