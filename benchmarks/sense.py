@@ -145,7 +145,7 @@ def _share(results: Sequence[Checked]) -> str:
 
 def _with(one: Checked, place: int, text: str) -> str:
     words = [text if at == place else word.text for at, word in enumerate(one.words)]
-    return one.gaps[0] + "".join(map(str.__add__, words, one.gaps[1:]))
+    return one.spacing[0] + "".join(map(str.__add__, words, one.spacing[1:]))
 
 
 def _has(gate: Gate, one: Checked, place: int, tag: str) -> bool:
@@ -184,7 +184,9 @@ def flipped(negators: Sequence[str], verb: str, gate: Gate, one: Checked) -> Ite
     kept = ["" if text.lower() in negators else text for text in texts]
     if kept != texts:
         if any(kept):
-            yield " ".join((one.gaps[0] + "".join(map(str.__add__, kept, one.gaps[1:]))).split())
+            yield " ".join(
+                (one.spacing[0] + "".join(map(str.__add__, kept, one.spacing[1:]))).split()
+            )
         return
     for place, text in enumerate(texts):
         if _has(gate, one, place, verb):

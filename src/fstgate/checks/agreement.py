@@ -95,10 +95,10 @@ class _Text:
 
     def _neighbours(self, place: int, step: int) -> Iterator[int]:
         """The other words of its clause on one side, nearest first, but for small ones."""
-        words, gaps = self.case.checked.words, self.case.checked.gaps
+        words, spacing = self.case.checked.words, self.case.checked.spacing
         end = len(words) if step > 0 else -1
         for other in range(place + step, end, step)[:LONGEST_CLAUSE]:
-            if BREAK.search(gaps[other if step > 0 else other + 1]):
+            if BREAK.search(spacing[other if step > 0 else other + 1]):
                 return
             if words[other].form.lower() not in self.reader.rules.asides:
                 yield other
@@ -131,7 +131,7 @@ class _Text:
             return
         if noun is None or not self._clashes(rule, place, noun):
             return
-        if not "".join(self.case.checked.gaps[place + 1 : noun + 1]).isspace():
+        if not "".join(self.case.checked.spacing[place + 1 : noun + 1]).isspace():
             return
         if rule.after_too:
             # Its own noun may be the one before it, or the next but one: "that man's hat".

@@ -111,7 +111,7 @@ class Checker:
                 found += each[0] if each and all(each) else ()
         if not (found or text.slips):
             return checked
-        return Checked(checked.words, checked.gaps, list(dict.fromkeys([*found, *text.slips])))
+        return Checked(checked.words, checked.spacing, list(dict.fromkeys([*found, *text.slips])))
 
     def _branches(self, case: Case) -> list[list[Case]] | None:
         """Each branch of a translation, beside each branch of the source that it may translate."""

@@ -30,7 +30,7 @@ def changed(case: Case) -> list[Problem]:
     if not (case.reader and case.gate.source.cues and case.source and case.checked.words):
         return []
     said, reads = Said(case.source, case.gate.source), case.reads
-    found = difference(said, reads, case.checked.gaps, case.reader)
+    found = difference(said, reads, case.checked.spacing, case.reader)
     if not (found.lost or found.brought_in):
         return []
     telling = _Telling(case, case.reader, said, reads, found)
@@ -38,11 +38,11 @@ def changed(case: Case) -> list[Problem]:
 
 
 def difference(
-    said: Said, reads: Sequence[Read], gaps: Sequence[str], reader: Reader
+    said: Said, reads: Sequence[Read], spacing: Sequence[str], reader: Reader
 ) -> Difference:
     """Only what holds under every reading."""
     possible = frozenset().union(*map(_may_say, reads))
-    if Meaning.NEGATION in possible and _only_answers_no(said, reads, gaps):
+    if Meaning.NEGATION in possible and _only_answers_no(said, reads, spacing):
         possible -= {Meaning.NEGATION}
         reads = [replace(read, may_say=read.may_say & possible) for read in reads]
     lost = [
@@ -108,9 +108,9 @@ def _brought_in(
     return found
 
 
-def _only_answers_no(said: Said, reads: Sequence[Read], gaps: Sequence[str]) -> bool:
+def _only_answers_no(said: Said, reads: Sequence[Read], spacing: Sequence[str]) -> bool:
     """In "no, I want it", the "no" does not stand for the "not" of "no, I do not want it"."""
-    if len(reads) < 2 or not BREAK.search(gaps[1]) or not said.answers_no():
+    if len(reads) < 2 or not BREAK.search(spacing[1]) or not said.answers_no():
         return False
     return not any(Meaning.NEGATION in read.may_say for read in reads[1:])
 

@@ -30,9 +30,9 @@ def changed(case: Case) -> list[Problem]:
     if not (_DIGIT.search(case.source + case.text) or languages.ours.numbers(case.source)):
         return []
     # A word's form is in the pack's own script and letters, whatever it was written in.
-    words, gaps = case.checked.words, case.checked.gaps
-    rest = ((word.form or word.text) + gap for word, gap in zip(words, gaps[1:], strict=True))
-    source, target = _prose(nfc(case.source)), _prose(gaps[0] + "".join(rest))
+    words, spacing = case.checked.words, case.checked.spacing
+    rest = ((word.form or word.text) + gap for word, gap in zip(words, spacing[1:], strict=True))
+    source, target = _prose(nfc(case.source)), _prose(spacing[0] + "".join(rest))
     found = [languages.compare(*pair) for pair in product(_readings(source), _readings(target))]
     return [Problem(Kind.NUMBER, one) for one in found[0]] if all(found) else []
 

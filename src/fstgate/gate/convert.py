@@ -17,13 +17,13 @@ def convert(checked: Checked, script: Script | None) -> Checked:
     """Exempt and rejected words stay as they are. `None` is the analyzer's own script."""
     words = [_convert_word(word, script) for word in checked.words]
     stop = script.full_stop if script else "."
-    gaps = [checked.gaps[0]]
-    for word, gap, following in zip_longest(words, checked.gaps[1:], words[1:]):
+    spacing = [checked.spacing[0]]
+    for word, gap, following in zip_longest(words, checked.spacing[1:], words[1:]):
         # A dot with a word straight after it is no full stop, but one before a tag is.
         joins = gap in (".", "᙮") and following and not following.text.startswith("</")
         ends = not joins and _may_end_sentence(word, last=following is None)
-        gaps.append(_FULL_STOP.sub(stop, gap) if ends else gap)
-    return Checked(words, gaps, checked.problems)
+        spacing.append(_FULL_STOP.sub(stop, gap) if ends else gap)
+    return Checked(words, spacing, checked.problems)
 
 
 def _may_end_sentence(word: Word, *, last: bool) -> bool:

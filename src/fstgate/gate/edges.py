@@ -39,18 +39,20 @@ class Edges:
         found = self._morphology.accepted_forms([f"{word.form}." for word in short])
         self._abbreviations.update(word.text for word, ok in zip(short, found, strict=True) if ok)
 
-    def revise(self, tokens: list[str], words: list[Word], gaps: list[str]) -> bool:
+    def revise(self, tokens: list[str], words: list[Word], spacing: list[str]) -> bool:
         """Changes the verdicts of one text. True if that rejects a word."""
         if self._keyed and not self._keyed.keys().isdisjoint(tokens):
             words[:] = [self._keyed.get(*pair) for pair in zip(tokens, words, strict=True)]
         if ":" in self._orthography.letters:
-            self._free_colons(tokens, words, gaps)
+            self._free_colons(tokens, words, spacing)
         if self._endings and not self._endings.isdisjoint(tokens):
-            self._exempt_endings(words, gaps)
+            self._exempt_endings(words, spacing)
         if self._abbreviations and not self._abbreviations.isdisjoint(tokens):
-            self._accept_abbreviations(words, gaps)
+            self._accept_abbreviations(words, spacing)
         joiner = self._orthography.joiner
-        return bool(joiner) and joiner in "".join(gaps) and self._reject_loose_parts(words, gaps)
+        return (
+            bool(joiner) and joiner in "".join(spacing) and self._reject_loose_parts(words, spacing)
+        )
 
     def unsure(self) -> set[str]:
         """The tokens that `revise` may change, where no joiner or placeholder touches them."""
@@ -71,33 +73,33 @@ class Edges:
                 text, original = keys.keyed_like(token, word.text), word.original and token
                 self._keyed[token] = replace(word, text=text, original=original)
 
-    def _free_colons(self, tokens: list[str], words: list[Word], gaps: list[str]) -> None:
+    def _free_colons(self, tokens: list[str], words: list[Word], spacing: list[str]) -> None:
         """A colon that is a letter is still punctuation after a name, or a word without it."""
         for place, token in enumerate(tokens):
             if token.endswith(":") and words[place].status == "rejected":
                 bare = self._judge(token[:-1])
                 if bare.status != "rejected" or (token.istitle() and not words[place].note):
                     tokens[place], words[place] = token[:-1], bare
-                    gaps[place + 1] = ":" + gaps[place + 1]
+                    spacing[place + 1] = ":" + spacing[place + 1]
 
-    def _exempt_endings(self, words: list[Word], gaps: Sequence[str]) -> None:
+    def _exempt_endings(self, words: list[Word], spacing: Sequence[str]) -> None:
         """A placeholder may stand for a name, and takes a name's endings: {name}wa."""
         for place in range(1, len(words)):
             word, before = words[place], words[place - 1]
-            attached = gaps[place] in ("", "-") and before.note == Note.PLACEHOLDER
+            attached = spacing[place] in ("", "-") and before.note == Note.PLACEHOLDER
             if attached and word.text in self._endings and not before.text.startswith("<"):
                 words[place] = Word(word.text, "exempt", note=Note.ENDING)
 
-    def _accept_abbreviations(self, words: list[Word], gaps: Sequence[str]) -> None:
+    def _accept_abbreviations(self, words: list[Word], spacing: Sequence[str]) -> None:
         """The analyzer knows these only with their dot: Sr."""
         for place, word in enumerate(words):
-            if word.text in self._abbreviations and gaps[place + 1].startswith("."):
+            if word.text in self._abbreviations and spacing[place + 1].startswith("."):
                 words[place] = replace(word, status="accepted", analyzed=True)
 
-    def _reject_loose_parts(self, words: list[Word], gaps: Sequence[str]) -> bool:
+    def _reject_loose_parts(self, words: list[Word], spacing: Sequence[str]) -> bool:
         """kâ is a word, but kâ- is a preverb that has lost its verb."""
         joiner, found = self._orthography.joiner, False
-        for place, (word, gap) in enumerate(zip(words, gaps[1:], strict=True)):
+        for place, (word, gap) in enumerate(zip(words, spacing[1:], strict=True)):
             loose = word.analyzed and gap.startswith(joiner) and not gap.startswith(2 * joiner)
             if loose and self._is_part(word.form):
                 words[place] = Word(word.text, "rejected", note=Note.FRAGMENT, form=word.form)

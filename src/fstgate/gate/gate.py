@@ -98,21 +98,21 @@ class Pass:
     def check(self, pairs: Sequence[tuple[str, str | None]]) -> list[Checked]:
         texts, sources = zip(*pairs, strict=True)
         parts = list(map(self._gate.tokenizer.split, texts))
-        tokens, gaps = [line[1::2] for line in parts], [line[::2] for line in parts]
+        tokens, spacing = [line[1::2] for line in parts], [line[::2] for line in parts]
         self._learn(set(chain.from_iterable(tokens)))
         verdict = self._judge.verdicts.__getitem__
         words = [list(map(verdict, own)) for own in tokens]
         clean = map(self._judge.rejected.isdisjoint, tokens)
-        revised = map(self._edges.revise, tokens, words, gaps)
+        revised = map(self._edges.revise, tokens, words, spacing)
         has_rejected = list(map(or_, revised, map(not_, clean)))
-        troubled = list(compress(zip(tokens, words, gaps, strict=True), has_rejected))
+        troubled = list(compress(zip(tokens, words, spacing, strict=True), has_rejected))
         self.phrases.merge(troubled)
-        for _, own_words, own_gaps in troubled:
-            self._loose.join(own_words, own_gaps)
+        for _, own_words, own_spacing in troubled:
+            self._loose.join(own_words, own_spacing)
         if self._repairer or sources.count(None) < len(sources):
-            results = list(map(self._finish, texts, sources, words, gaps, has_rejected))
+            results = list(map(self._finish, texts, sources, words, spacing, has_rejected))
         else:
-            results = list(map(Checked, words, gaps))
+            results = list(map(Checked, words, spacing))
         if not self._gate.morphology.checks_words:
             return [replace(one, words=list(map(_unchecked, one.words))) for one in results]
         return results
@@ -137,15 +137,20 @@ class Pass:
         }
 
     def _finish(
-        self, text: str, source: str | None, words: list[Word], gaps: list[str], has_rejected: bool
+        self,
+        text: str,
+        source: str | None,
+        words: list[Word],
+        spacing: list[str],
+        has_rejected: bool,
     ) -> Checked:
         source_words = None
         if source is not None and (has_rejected or not text.islower()):
-            source_words = self._exempt_names(words, gaps, source)
+            source_words = self._exempt_names(words, spacing, source)
         if self._repairer:
-            self._repairer.mend(words, gaps, source_words)
+            self._repairer.mend(words, spacing, source_words)
             self._edges.keep_keys(words)
-        return Checked(words, gaps)
+        return Checked(words, spacing)
 
     def _learn(self, tokens: set[str]) -> None:
         judge = self._judge
@@ -158,7 +163,7 @@ class Pass:
         self._edges.learn(new)
         self._loose.learn(new)
 
-    def _exempt_names(self, words: list[Word], gaps: list[str], source: str) -> SourceWords:
+    def _exempt_names(self, words: list[Word], spacing: list[str], source: str) -> SourceWords:
         gate = self._gate
         source_words = SourceWords(source, gate.source, gate.pack.orthography.name_suffixes)
         for place, word in enumerate(words):
@@ -168,7 +173,7 @@ class Pass:
             if (candidate or word.original) and source_words.is_name(text):
                 words[place] = Word(text, "exempt", note=Note.NAME)
         if any(word.status == "rejected" for word in words):
-            _exempt_long_names(words, gaps, source_words)
+            _exempt_long_names(words, spacing, source_words)
         return source_words
 
     def with_suggestions(self, texts: Sequence[Checked]) -> list[Checked]:
@@ -208,17 +213,17 @@ def _offered(checked: Checked) -> Checked:
     return replace(checked, words=words)
 
 
-def _exempt_long_names(words: list[Word], gaps: list[str], source: SourceWords) -> None:
+def _exempt_long_names(words: list[Word], spacing: list[str], source: SourceWords) -> None:
     """Makes one word of each name whose parts do not all pass alone, the longest first."""
     start = 0
     while start < len(words):
         if source.opens_name(words[start].text):
             for end in range(min(start + LONGEST_NAME, len(words)), start + 1, -1):
-                text = written(words, gaps, start, end)
+                text = written(words, spacing, start, end)
                 if any(word.status != "exempt" for word in words[start:end]) and source.is_name(
                     text
                 ):
-                    merge(words, gaps, start, end, Word(text, "exempt", note=Note.NAME))
+                    merge(words, spacing, start, end, Word(text, "exempt", note=Note.NAME))
                     break
         start += 1
 

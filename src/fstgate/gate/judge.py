@@ -106,13 +106,13 @@ class Judge:
         return Word(text, "rejected", form=form, parts=parts)
 
 
-def merge(words: list[Word], gaps: list[str], start: int, end: int, word: Word) -> None:
+def merge(words: list[Word], spacing: list[str], start: int, end: int, word: Word) -> None:
     """Puts one word in the place of `words[start:end]`."""
     words[start:end] = [word]
-    del gaps[start + 1 : end]
+    del spacing[start + 1 : end]
 
 
-def written(words: Sequence[Word], gaps: Sequence[str], start: int, end: int) -> str:
+def written(words: Sequence[Word], spacing: Sequence[str], start: int, end: int) -> str:
     """The text from the first of these words to the last."""
-    rest = (gaps[place] + words[place].text for place in range(start + 1, end))
+    rest = (spacing[place] + words[place].text for place in range(start + 1, end))
     return words[start].text + "".join(rest)

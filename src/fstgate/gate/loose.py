@@ -32,24 +32,24 @@ class Loose:
         if self._joiner:
             self.unsure.update(filter(self._script_of, self._judge.rejected.intersection(tokens)))
 
-    def join(self, words: list[Word], gaps: list[str]) -> None:
+    def join(self, words: list[Word], spacing: list[str]) -> None:
         """Makes one word of a preverb and what follows. Its text stays as it was typed."""
         start = 0
         while self._joiner and (self._entries or self.unsure) and start < len(words) - 1:
-            end = self._reach(words, gaps, start)
+            end = self._reach(words, spacing, start)
             if found := self._known(words, start, end) or self._unknown(words, start, end):
                 end, word = found
-                typed = written(words, gaps, start, end)
+                typed = written(words, spacing, start, end)
                 word = replace(word, original=typed) if word.original else replace(word, text=typed)
-                merge(words, gaps, start, end, word)
+                merge(words, spacing, start, end, word)
             start += 1
 
-    def _reach(self, words: list[Word], gaps: list[str], start: int) -> int:
+    def _reach(self, words: list[Word], spacing: list[str], start: int) -> int:
         """Where the words end that could be one with this."""
         script, end = self._script_of(words[start].text), start + 1
         if not (words[start].form and (script or self._entries)):
             return end
-        while end < min(start + MOST_PARTS, len(words)) and gaps[end] in JOINABLE:
+        while end < min(start + MOST_PARTS, len(words)) and spacing[end] in JOINABLE:
             if not words[end].form or self._script_of(words[end].text) is not script:
                 break
             end += 1

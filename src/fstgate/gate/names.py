@@ -28,13 +28,13 @@ class SourceWords:
         self._text = _plain(text)
         parts = language.tokenizer.split(self._text)
         self._tokens: list[str] = []
-        self._gaps: list[str] = []
+        self._spacing: list[str] = []
         gap = ""
         for before, token in zip(parts[::2], parts[1::2], strict=False):
             gap += before
             if is_word(token):
                 self._tokens.append(token)
-                self._gaps.append(gap)
+                self._spacing.append(gap)
                 gap = ""
         self._words = list(map(self._bare, self._tokens))
         self._lowered = {word.lower() for word in self._words}
@@ -105,9 +105,9 @@ class SourceWords:
                 continue
             text = ""
             for last in range(start, min(start + LONGEST_NAME, len(self._tokens))):
-                if text and self._gaps[last] not in (" ", ". ", "' "):
+                if text and self._spacing[last] not in (" ", ". ", "' "):
                     break
-                lead = text + self._gaps[last] if text else ""
+                lead = text + self._spacing[last] if text else ""
                 text, bare = lead + self._tokens[last], lead + self._words[last]
                 if text in self._language.whole_names:
                     names.add(text.lower())
@@ -128,7 +128,7 @@ class SourceWords:
     def _is_built_name(self, start: int, last: int) -> bool:
         """Fort McMurray, Meadow Lake, Ludwig van Beethoven."""
         language, words = self._language, self._words[start : last + 1]
-        if not 1 < len(words) <= _LONGEST_PLACE + 1 or set(self._gaps[start + 1 : last + 1]) != {
+        if not 1 < len(words) <= _LONGEST_PLACE + 1 or set(self._spacing[start + 1 : last + 1]) != {
             " "
         }:
             return False
@@ -156,7 +156,10 @@ class SourceWords:
         before, _, after = map(str.split, text.partition(f" {max(kinds, key=len)} "))
         if after and (after[0] not in language.name_joins or not self._is_name_at(last)):
             return False
-        if ". " in self._gaps[start + 1 : last + 1] and words[0] not in language.name_short_forms:
+        if (
+            ". " in self._spacing[start + 1 : last + 1]
+            and words[0] not in language.name_short_forms
+        ):
             return False
         if before and {before[0].lower(), before[-1].lower()} & language.name_joins:
             return False
@@ -214,13 +217,13 @@ class SourceWords:
     def _is_surname(self, place: int) -> bool:
         """Almost any word can be one, after a title or a given name: Dr. Bird, Mary Cardinal."""
         before, word, language = self._words[place - 1], self._words[place], self._language
-        if place == 0 or not word.istitle() or self._gaps[place] not in (" ", ". "):
+        if place == 0 or not word.istitle() or self._spacing[place] not in (" ", ". "):
             return False
         if before in language.titles:
             return True
         return (
             self._is_marked(place)
-            and self._gaps[place] == " "
+            and self._spacing[place] == " "
             and before == self._tokens[place - 1]  # not John's Settings
             and before.istitle()
             and before.lower() not in language.names  # not Google Account
@@ -253,7 +256,7 @@ class SourceWords:
         """Whether a capital here says something, as it does not at the start of a sentence."""
         if place == 0 or not self._capitals_mean_something:
             return False
-        before, gap = self._words[place - 1], self._gaps[place]
+        before, gap = self._words[place - 1], self._spacing[place]
         after_short_form = gap in (".", ". ") and before.istitle() and len(before) <= 3  # St. Paul
         return after_short_form or not _SENTENCE_BREAK.search(gap)
 

@@ -12,7 +12,7 @@ from fstgate.language.orthography import nfc
 LONGEST_PHRASE = 6
 
 Line = tuple[list[str], list[Word], list[str]]
-"""Tokens as written, their verdicts, and the gaps around them."""
+"""Tokens as written, their verdicts, and the spacing around them."""
 Run = tuple[int, int, int, str]
 """The number of a line, where some of its tokens start and end, and their text."""
 
@@ -55,8 +55,8 @@ class Phrases:
                 kept.append((number, start, end, text))
                 reached = number, end
         for number, start, end, text in reversed(kept):
-            _, words, gaps = lines[number]
-            merge(words, gaps, start, end, self._judge(text))
+            _, words, spacing = lines[number]
+            merge(words, spacing, start, end, self._judge(text))
 
     def begin_entries(self, texts: Sequence[str]) -> list[bool]:
         standard = self._morphology.pack.standard
@@ -66,9 +66,9 @@ class Phrases:
         """Those near a rejected word that are an entry, or the beginning of one."""
         runs = [
             (number, start, start + 1, tokens[start])
-            for number, (tokens, _, gaps) in enumerate(lines)
+            for number, (tokens, _, spacing) in enumerate(lines)
             if not self.openers.isdisjoint(tokens)
-            for start in self._starts(tokens, gaps)
+            for start in self._starts(tokens, spacing)
         ]
         begins, listed = self._begins, self.listed
         for _ in range(LONGEST_PHRASE - 1):
@@ -84,12 +84,12 @@ class Phrases:
             runs = [run for run in runs if begins[run[3]] or lines[run[0]][0][run[1]] in listed]
             yield from runs
 
-    def _starts(self, tokens: list[str], gaps: list[str]) -> Iterator[int]:
+    def _starts(self, tokens: list[str], spacing: list[str]) -> Iterator[int]:
         done, openers = -1, self.openers
         for place in compress(count(), map(self._judge.rejected.__contains__, tokens)):
             for start in range(place, max(place - LONGEST_PHRASE, done), -1):
                 if tokens[start] in openers:
                     yield start
-                if gaps[start] != " ":
+                if spacing[start] != " ":
                     break
             done = place

@@ -39,19 +39,19 @@ class Repairer:
         self._repairs.update(zip(new, found, strict=True))
         self._judge.learn(filter(None, found))
 
-    def mend(self, words: list[Word], gaps: list[str], source: SourceWords | None) -> None:
+    def mend(self, words: list[Word], spacing: list[str], source: SourceWords | None) -> None:
         place = 0
         while place < len(words):
             word = words[place]
             if word.status == "rejected":
                 hope = self._repair(word.form) or self._may_be_joined(word.form)
-                if hope and not self._leave_alone(words, gaps, place, source):
-                    self._mend_rejected(words, gaps, place)
+                if hope and not self._leave_alone(words, spacing, place, source):
+                    self._mend_rejected(words, spacing, place)
             elif word.status != "exempt":
-                self._mend_good(words, gaps, place)
+                self._mend_good(words, spacing, place)
             place += 1
 
-    def _mend_good(self, words: list[Word], gaps: list[str], place: int) -> None:
+    def _mend_good(self, words: list[Word], spacing: list[str], place: int) -> None:
         word = words[place]
         # Some preverbs are also words. One is joined only to a word that cannot stand without it.
         if (
@@ -59,10 +59,10 @@ class Repairer:
             and words[place + 1].status == "rejected"
             and self._is_fragment(word.form, every_reading=False)
         ):
-            joined = next(self._joins(words, gaps, place), None)
+            joined = next(self._joins(words, spacing, place), None)
             doubts = self._morphology.pack.spelling.doubts
             if joined and self._judge(joined[1]).analyzed and not doubts(word.form, joined[1]):
-                self._put(words, gaps, place, *joined)
+                self._put(words, spacing, place, *joined)
                 return
         text = word.form
         if script := self._morphology.pack.script_of(word.text):
@@ -70,11 +70,11 @@ class Repairer:
         if text != word.text:
             words[place] = replace(word, text=text, status="repaired", original=word.text)
 
-    def _mend_rejected(self, words: list[Word], gaps: list[str], place: int) -> None:
-        joins = list(self._joins(words, gaps, place))
+    def _mend_rejected(self, words: list[Word], spacing: list[str], place: int) -> None:
+        joins = list(self._joins(words, spacing, place))
         for end, joined in joins:
             if self._judge(joined).status != "rejected":
-                self._put(words, gaps, place, end, joined)
+                self._put(words, spacing, place, end, joined)
                 return
         word = words[place]
         alone = self._repair(word.form)
@@ -88,17 +88,19 @@ class Repairer:
             # niki wapamaw may be nîki and a verb, or the verb's past tense. A person must say.
             words[place] = replace(word, suggestions=(together[1], alone))
         elif together:
-            self._put(words, gaps, place, *together)
+            self._put(words, spacing, place, *together)
         elif alone:
-            self._put(words, gaps, place, place + 1, alone)
+            self._put(words, spacing, place, place + 1, alone)
 
-    def _joins(self, words: list[Word], gaps: list[str], place: int) -> Iterator[tuple[int, str]]:
+    def _joins(
+        self, words: list[Word], spacing: list[str], place: int
+    ) -> Iterator[tuple[int, str]]:
         """This word joined to the next, to the next two and so on, each with where it ends."""
         joined = words[place].form
         if not self._joiner or not self._may_be_joined(joined):
             return
         for last in range(place + 1, min(place + MOST_PARTS, len(words))):
-            if gaps[last] not in JOINABLE or words[last].status == "exempt":
+            if spacing[last] not in JOINABLE or words[last].status == "exempt":
                 return
             joined += self._joiner + words[last].form
             yield last + 1, joined
@@ -126,15 +128,15 @@ class Repairer:
         return self._repairs[form]
 
     def _leave_alone(
-        self, words: list[Word], gaps: list[str], place: int, source: SourceWords | None
+        self, words: list[Word], spacing: list[str], place: int, source: SourceWords | None
     ) -> bool:
         """Whether the word may be something else than a misspelling: a name, or a source word."""
         word = words[place]
-        if _drops_vowel(gaps, place) or (source is not None and source.has(word.text)):
+        if _drops_vowel(spacing, place) or (source is not None and source.has(word.text)):
             return True
-        if gaps[place].endswith(_BEFORE_IDENTIFIER):
+        if spacing[place].endswith(_BEFORE_IDENTIFIER):
             return True
-        if not word.text.islower() and _capital_is_meant(words, gaps, place):
+        if not word.text.islower() and _capital_is_meant(words, spacing, place):
             return True
         # The word lists are slow to load, so they are asked last.
         if not (mended := self._repair(word.form)):
@@ -168,9 +170,9 @@ class Repairer:
         others = [word.text for word in near if word.status == "rejected" and word.text.isascii()]
         return bool(others) and lists(text.lower()) and any(lists(one.lower()) for one in others)
 
-    def _put(self, words: list[Word], gaps: list[str], start: int, end: int, form: str) -> None:
-        if mended := self._repaired(words[start].text, written(words, gaps, start, end), form):
-            merge(words, gaps, start, end, mended)
+    def _put(self, words: list[Word], spacing: list[str], start: int, end: int, form: str) -> None:
+        if mended := self._repaired(words[start].text, written(words, spacing, start, end), form):
+            merge(words, spacing, start, end, mended)
 
     def _as_repaired(self, first: str, original: str, form: str) -> Word | None:
         """The verdict on `form`, in the script of the first word that it replaces."""
@@ -186,18 +188,18 @@ def _is_meant(word: Word) -> bool:
     return word.status != "rejected" or without_marks(word.form) != word.form
 
 
-def _drops_vowel(gaps: list[str], place: int) -> bool:
+def _drops_vowel(spacing: list[str], place: int) -> bool:
     """Whether an apostrophe follows that closes no quotation, as in êkw' âni."""
-    if not gaps[place + 1].startswith(("'", "’")):
+    if not spacing[place + 1].startswith(("'", "’")):
         return False
-    return set("'‘").isdisjoint("".join(gaps[max(place - _LONGEST_QUOTE, 0) : place + 1]))
+    return set("'‘").isdisjoint("".join(spacing[max(place - _LONGEST_QUOTE, 0) : place + 1]))
 
 
-def _capital_is_meant(words: list[Word], gaps: list[str], place: int) -> bool:
+def _capital_is_meant(words: list[Word], spacing: list[str], place: int) -> bool:
     """One inside a sentence may mark a name. So do several (URI, eMail), unless all words shout."""
     text = words[place].text
     if text.istitle():
-        return place > 0 and set(gaps[place]).isdisjoint(_SENTENCE_STARTS)
+        return place > 0 and set(spacing[place]).isdisjoint(_SENTENCE_STARTS)
     if text[1:] == text[1:].lower():
         return False
     near = words[max(place - _NEIGHBOURS, 0) : place + _NEIGHBOURS + 1]

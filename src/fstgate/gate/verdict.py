@@ -44,15 +44,15 @@ class Checked:
     """A text as the gate leaves it. `valid` means well-formed, never correct."""
 
     words: Sequence[Word]
-    gaps: Sequence[str]
+    spacing: Sequence[str]
     """What stands before, between and after the words: one more than there are words."""
     problems: Sequence[Problem] = ()
     """What the list of checks found, such as a lost placeholder. The gate itself adds none."""
 
     @property
     def text(self) -> str:
-        pairs = zip(self.words, self.gaps[1:], strict=True)
-        return self.gaps[0] + "".join([word.text + gap for word, gap in pairs])
+        pairs = zip(self.words, self.spacing[1:], strict=True)
+        return self.spacing[0] + "".join([word.text + gap for word, gap in pairs])
 
     @property
     def rejected(self) -> list[Word]:
@@ -86,14 +86,14 @@ class Checked:
 def joined(parts: Iterable[Checked]) -> Checked:
     """Several checked texts, one straight after the other."""
     words: list[Word] = []
-    gaps = [""]
+    spacing = [""]
     problems: list[Problem] = []
     for part in parts:
         words += part.words
-        gaps[-1] += part.gaps[0]
-        gaps += part.gaps[1:]
+        spacing[-1] += part.spacing[0]
+        spacing += part.spacing[1:]
         problems += part.problems
-    return Checked(words, gaps, problems)
+    return Checked(words, spacing, problems)
 
 
 def acceptance(words: Iterable[Word]) -> float | None:

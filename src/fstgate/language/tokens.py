@@ -1,4 +1,4 @@
-"""Cuts text into tokens (words, numbers, placeholders) and the gaps between them."""
+"""Cuts text into tokens (words, numbers, placeholders) and the spacing between them."""
 
 import re
 import unicodedata
@@ -70,10 +70,10 @@ class Tokenizer:
         self._space_is_letter = " " in letters
 
     def split(self, text: str) -> list[str]:
-        """Gaps at the even places and tokens at the odd ones. Joined, they are the text."""
+        """Spacing at the even places and tokens at the odd ones. Joined, they are the text."""
         if not (("|" in text or "(" in text) and _MAY_HAVE_SYNTAX.search(text)):
             return self._pattern.split(text)
-        # The syntax of a message goes into the gaps, though it may have letters: ]1,Inf] (&W)
+        # The syntax of a message goes into the spacing, though it may have letters: ]1,Inf] (&W)
         spans = forms.syntax_spans(text) + [one.span() for one in keys.APPENDED.finditer(text)]
         parts, done = [""], 0
         for start, end in (*sorted(spans), (len(text), len(text))):

@@ -153,9 +153,9 @@ def _whole(source: str, pieces: Sequence[Checked | Joint]) -> Checked:
 
 
 def _escaped(checked: Checked, branch: choices.AnyBranch) -> Checked:
-    pieces = [checked.gaps[0]]
-    for word, gap in zip(checked.words, checked.gaps[1:], strict=True):
+    pieces = [checked.spacing[0]]
+    for word, gap in zip(checked.words, checked.spacing[1:], strict=True):
         pieces += [word.text, gap]
     pieces = branch.escape(pieces)
     words = [replace(w, text=text) for w, text in zip(checked.words, pieces[1::2], strict=True)]
-    return replace(checked, words=words, gaps=pieces[::2])
+    return replace(checked, words=words, spacing=pieces[::2])

@@ -52,6 +52,6 @@ def _in_place_of(queue: Queue, key: str, own: Checked, other: Checked) -> Iterat
         if kind != "replace":
             continue
         if before[start:end] == [key]:
-            yield written(other.words, other.gaps, first, last)
+            yield written(other.words, other.spacing, first, last)
         elif key in before[start:end] and end - start == last - first:
             yield other.words[first + before[start:end].index(key)].text

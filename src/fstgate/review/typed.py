@@ -30,7 +30,7 @@ def typed_words(gate: Gate, text: str, most: int) -> list[str]:
     ]
     plain = all(is_word(word.text.split()[0]) for word in checked.words)
     parts = " ".join(words).split()
-    if not plain or "".join(checked.gaps).strip() or not 0 < len(parts) <= most:
+    if not plain or "".join(checked.spacing).strip() or not 0 < len(parts) <= most:
         wanted = "one word" if most == 1 else f"one to {most} words"
         raise InputError(f"“{text.strip()}” is not {wanted}. Leave out numbers and punctuation.")
     return parts

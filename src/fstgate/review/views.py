@@ -69,7 +69,7 @@ def _sentence_with(queue: Queue, item: Item, held: HeldWord) -> Json:
         "id": item.number,
         "source": item.source.text,
         "text": item.text,
-        "gaps": list(item.checked.gaps),
+        "gaps": list(item.checked.spacing),
         "words": [
             {"text": word.text, "status": word.status, "this": key_of(word.text) in keys}
             for word in item.checked.words
@@ -193,7 +193,7 @@ def explained(queue: Queue, source: str, checked: Checked) -> Json:
     approved = as_written(queue, source, checked.text)
     return {
         "words": [word.to_json() | {"analyses": _analyses(gate, word)} for word in checked.words],
-        "gaps": list(checked.gaps),
+        "gaps": list(checked.spacing),
         "problems": list(map(str, checked.problems)),
         "blocking": list(map(str, approved.problems)),
         "preview": convert(approved, script).text if script else "",

@@ -32,8 +32,8 @@ class Showing:
         for label, own, part in zip(boxes.labels, boxes.sources, boxes.split(text), strict=True):
             checked = self._gated(part, own)
             shown = self._converted(checked, own)
-            pieces = [{"text": shown.gaps[0]}]
-            for word, new, gap in zip(checked.words, shown.words, shown.gaps[1:], strict=True):
+            pieces = [{"text": shown.spacing[0]}]
+            for word, new, gap in zip(checked.words, shown.words, shown.spacing[1:], strict=True):
                 key = self.key(word)
                 mark = "this" if key in marked else "doubt" if key in doubted else ""
                 pieces += [{"text": boxes.with_chips(new.text), "mark": mark}, {"text": gap}]
@@ -72,7 +72,7 @@ class Showing:
         before, after = ([word.text for word in one.words] for one in (shown, new))
         for at, to, size in SequenceMatcher(None, before, after).get_matching_blocks():
             words[to : to + size] = old.words[at : at + size]
-        return Checked(words, new.gaps).text
+        return Checked(words, new.spacing).text
 
     def _gated(self, text: str, source: str) -> Checked:
         return self.gate.check(text, source or None, suggest=False)
@@ -86,4 +86,4 @@ class Showing:
             else word
             for word in checked.words
         ]
-        return convert(Checked(words, checked.gaps), self.script)
+        return convert(Checked(words, checked.spacing), self.script)
