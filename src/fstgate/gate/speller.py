@@ -94,17 +94,17 @@ class Speller:
 
     def _cost(self, typed: str, meant: str) -> float:
         """What the repair rules charge for a word that is not in the analyzer to be searched."""
-        total = 0.0
+        total, mark = 0.0, self._orthography.part_mark
         for kind, start, end, first, last in SequenceMatcher(None, typed, meant).get_opcodes():
             old, new = typed[start:end], meant[first:last]
             if kind != "equal":
-                bare_old, bare_new = old.replace("-", ""), new.replace("-", "")
+                bare_old, bare_new = old.replace(mark, ""), new.replace(mark, "")
                 if len(bare_old) != len(bare_new):
                     return math.inf
                 steps = [
                     pair for pair in zip(bare_old, bare_new, strict=True) if pair[0] != pair[1]
                 ]
-                steps += [("-", "")] * old.count("-") + [("", "-")] * new.count("-")
+                steps += [(mark, "")] * old.count(mark) + [("", mark)] * new.count(mark)
                 total += sum(self._rule_costs.get(step, math.inf) for step in steps)
         return total
 
@@ -129,20 +129,27 @@ class Speller:
     def _overrules_writer(self, key: str, form: str) -> bool:
         """Whoever wrote some accents or hyphens meant them, and their word may be a gap."""
         respelled = self._letters(form) != self._letters(key)
-        cuts = _cuts(form).keys() - _cuts(key).keys()
+        cuts = self._cuts(form).keys() - self._cuts(key).keys()
         if without_marks(key) == key:
-            return respelled and bool(cuts) and "-" in key
+            return respelled and bool(cuts) and self._orthography.part_mark in key
         return self._letters(form) != self._letters(self._certain(key)) or bool(respelled and cuts)
 
     def _cuts_a_stem(self, key: str, form: str) -> bool:
         """Whether a carefully written word would get a hyphen after what may be no prefix."""
         if (prefixes := self._rules.prefixes) is None or without_marks(key) == key:
             return False
-        had = _cuts(key)
-        return not all(at in had or prefixes.fullmatch(part) for at, part in _cuts(form).items())
+        had = self._cuts(key)
+        return not all(
+            at in had or prefixes.fullmatch(part) for at, part in self._cuts(form).items()
+        )
+
+    def _cuts(self, word: str) -> dict[int, str]:
+        """The part before each joiner, by how many letters the word has up to there."""
+        parts = word.split(self._orthography.part_mark)[:-1]
+        return dict(zip(accumulate(map(len, parts)), parts, strict=True))
 
     def _letters(self, form: str) -> str:
-        return self._orthography.key(form).replace("-", "")
+        return self._orthography.key(form).replace(self._orthography.part_mark, "")
 
     def _keep_equivalents(self, form: str, word: str) -> str:
         """Puts back letters such as ý, which the search saw as y and which were not a slip."""
@@ -152,12 +159,6 @@ class Speller:
                 rest = iter(originals)
                 form = "".join(next(rest) if letter == known else letter for letter in form)
         return form
-
-
-def _cuts(word: str) -> dict[int, str]:
-    """The part before each hyphen, by how many letters the word has up to there."""
-    parts = word.split("-")[:-1]
-    return dict(zip(accumulate(map(len, parts)), parts, strict=True))
 
 
 def _cheapest_first(costs: Costs) -> list[str]:

@@ -90,6 +90,11 @@ class Orthography:
     """What joins the parts of a word that people often write apart."""
     name_suffixes: tuple[str, ...] = ()
 
+    @property
+    def part_mark(self) -> str:
+        """What stands between the parts of a word: the joiner, or else a compound's hyphen."""
+        return self.joiner or "-"
+
     @cached_property
     def standard(self) -> Letters:
         return Letters(self.normalize)

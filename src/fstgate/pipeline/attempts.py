@@ -69,7 +69,7 @@ def objection(best: Attempt, retry: Attempt, source: str, gate: Gate) -> Objecti
             f"it changed words that are regularly built: {', '.join(sorted(dropped))}", True
         )
     fewer = new.total() + room < gone.total() and _letters(new) < _LEAST_KEPT * _letters(gone)
-    lost = fewer or any(_lost_a_part(word, new) for word in gone)
+    lost = fewer or any(_lost_a_part(word, new, gate.pack.orthography.part_mark) for word in gone)
     swapped = [word for word in gone.elements() if word in change.plausible]
     rewritten = [word for word in gone.elements() if word not in change.doubted]
     if len(swapped) + len(rewritten) > room:
@@ -121,17 +121,17 @@ class _Change:
 
     def _match_joined(self, words: Sequence[Word], gate: Gate) -> None:
         """A preverb that was written apart may have been joined to its verb, or a word cut up."""
-        said = list(map(_said, words))
+        said, mark = list(map(_said, words)), gate.pack.orthography.part_mark
         for word in list(self.new.elements()):
-            for size in range(word.count("-") + 1, 1, -1):
+            for size in range(word.count(mark) + 1, 1, -1):
                 for run in (said[start : start + size] for start in range(len(said) - size + 1)):
                     if Counter(run) <= self.gone and word in self.new:
                         good = [one for one in run if one not in self.doubted]
-                        kept = all(f"-{one}-" in f"-{word}-" for one in good)
-                        if kept and mends("-".join(run), word, gate):
+                        kept = all(mark + one + mark in mark + word + mark for one in good)
+                        if kept and mends(mark.join(run), word, gate):
                             self._match(run, [word])
         for word in list(self.gone.elements()):
-            if word in self.doubted and Counter(parts := word.split("-")) <= self.new:
+            if word in self.doubted and Counter(parts := word.split(mark)) <= self.new:
                 self._match([word], parts)
 
     def _match_inflected(self, gate: Gate) -> None:
@@ -159,9 +159,9 @@ class _Change:
                 self._match(pair[:1], pair[1:])
 
 
-def _lost_a_part(compound: str, new: Counter[str]) -> bool:
+def _lost_a_part(compound: str, new: Counter[str], mark: str) -> bool:
     """A red-shirt that became a shirt. A short part is grammar, which a retry may change."""
-    *starts, last = map(skeleton, compound.split("-"))
+    *starts, last = map(skeleton, compound.split(mark))
     others = [word for word in map(skeleton, new) if word != last]
     dropped = any(len(part) >= _SHORTEST_MEANINGFUL for part in starts)
     return dropped and bool(new) and not others

@@ -41,7 +41,8 @@ def mends(old: str, new: str, gate: Gate) -> bool:
         return False
     if _slips(before, after) <= 1:
         return True
-    return any(_same_stem(key(old), key(new), lemma) for lemma in gate.morphology.lemmas(new))
+    mark, lemmas = gate.pack.orthography.part_mark, gate.morphology.lemmas(new)
+    return any(_same_stem(key(old), key(new), lemma, mark) for lemma in lemmas)
 
 
 def _slips(before: str, after: str) -> int:
@@ -54,11 +55,11 @@ def _shared(one: str, other: str) -> str:
     return one[: len(list(pairs))]
 
 
-def _same_stem(old: str, new: str, lemma: str) -> bool:
+def _same_stem(old: str, new: str, lemma: str, mark: str) -> bool:
     """Whether both are the lemma's stem with no more than grammar around it."""
-    *old_parts, old_last = map(skeleton, old.split("-"))
-    *new_parts, new_last = map(skeleton, new.split("-"))
-    *own_parts, base = map(skeleton, lemma.split("-"))
+    *old_parts, old_last = map(skeleton, old.split(mark))
+    *new_parts, new_last = map(skeleton, new.split(mark))
+    *own_parts, base = map(skeleton, lemma.split(mark))
     # A short part is grammar, and a long one has a meaning that must stay.
     for parts, other in ((old_parts, new), (new_parts, old)):
         if any(len(one) > _OPENING and one[-_OPENING:] not in skeleton(other) for one in parts):
