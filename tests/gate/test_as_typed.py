@@ -31,8 +31,10 @@ def test_it_passes_and_is_stored_in_the_standard_spelling(cree, scripted, typed)
         assert (checked.status, convert(checked, None).text) == ("valid", f"{meant}, ôta.")
     reviewer = Reviewer(translator.queue, "A")
     assert reviewer.sentence("A text.", "", "approve", f"{typed}.", 0)[0].text == f"{meant}."
-    assert [one.text for one in reviewer.word("zzz", "replace", 0, typed)] == [meant]
-    result = scripted({"Something there": f"{typed} ôta"})[0].translate("Something there")
+    # A phone adds a capital. A replacement takes its case from the word that it replaces.
+    assert [one.text for one in reviewer.word("zzz", "replace", 0, typed)] == [meant.lower()]
+    source = "I saw him here" if meant.lower().startswith("ni") else "Something there"
+    result = scripted({source: f"{typed} ôta"})[0].translate(source)
     assert (result.text, result.attempts) == (f"{meant} ôta", 1)
 
 
