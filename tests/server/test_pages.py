@@ -27,6 +27,12 @@ def browser():
         yield browser
 
 
+@pytest.fixture(autouse=True)
+def one_cache(home, monkeypatch, tmp_path_factory):
+    """What is worked out from the analyzer takes seconds, so these tests share it."""
+    monkeypatch.setenv("FSTGATE_HOME", str(tmp_path_factory.getbasetemp() / "pages"))
+
+
 @pytest.fixture
 def expect():
     expect = needs.module("playwright.sync_api").expect

@@ -102,14 +102,14 @@ class Cards:
         )
         return replace(gloss, readings=tuple(readings))
 
-    def likes(self, word: str) -> list[Json]:
-        """The ways in which a word may inflect, the likeliest first. It takes a moment."""
-        gate, key = self.queue.gate, self.queue.gate.vouched.key(word)
-        if gate.morphology.is_fragment(key):
+    def likes(self, keys: Sequence[str]) -> list[Json]:
+        """The ways in which a word's forms may inflect, the likeliest first. It takes a moment."""
+        gate = self.queue.gate
+        if gate.morphology.is_fragment(keys[0]):
             return []
-        return list(map(self._like, stems.likely_models(gate, self._forms(key))))
+        return list(map(self._like, stems.likely_models(gate, keys)))
 
-    def _forms(self, key: str) -> list[str]:
+    def forms_of(self, key: str) -> list[str]:
         """A word's key, and those of the other forms of its stem that wait."""
         step = self.agenda.step(key_of(Topic("word", key)))
         forms = step.about.forms if step and isinstance(step.about, HeldWord) else ()
@@ -152,7 +152,7 @@ class Cards:
     def _word(self, key: str, step: Step | None) -> Json:
         gate, subjects = self.queue.gate, self.agenda.subjects
         held = step.about if step and isinstance(step.about, HeldWord) else None
-        keys = self._forms(key)
+        keys = self.forms_of(key)
         items = sorted(subjects.with_word(keys), key=lambda item: item.state != "held")
         waiting = [item for item in items if not subjects.doubted(item).isdisjoint(keys)]
         free = (one for one in waiting if not one.checked.problems)

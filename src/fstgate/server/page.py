@@ -133,7 +133,9 @@ class PageRoutes:
 
     def likes(self, word: str, script: str = "") -> Json:
         with self._cards(script) as cards:
-            return {"likes": cards.likes(word)}
+            keys = cards.forms_of(cards.queue.gate.vouched.key(word))
+        # The first time, this reads the whole analyzer, and no answer should wait for it.
+        return {"likes": cards.likes(keys)}
 
     def attempt(self, answer: Answer) -> Json:
         with self._cards(answer.script) as cards:
