@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fstgate.errors import InputError
-from fstgate.files.tables import GridRow, Row, read_grid, read_table
+from fstgate.files.delimited import with_cells
+from fstgate.files.tables import Row, read_table
 
 COLUMNS = {"source": ["english", "en"], "target": ["cree"], "class": ["part of speech"]}
 
@@ -56,6 +57,13 @@ def test_stray_quotes_in_tsv_are_text(rows):
     assert pairs("t.tsv", text) == pairs("t.tsv", "en\tcree\n" + text) == rows
 
 
+def test_a_new_cell_changes_nothing_around_it():
+    text = '"en","cree"\r\n "a\nb" ,"old"\n\n"c, d"\r\n\r\n'
+    new = with_cells(text, ",", {2: {1: "x, y"}, 5: {1: "z"}, 6: {0: "e"}})
+    assert new == '"en","cree"\r\n "a\nb" ,"x, y"\n\n"c, d",z\r\ne\r\n\r\n'
+    assert with_cells('a\tb\n"Go\t5"\n', "\t", {2: {2: "c"}}) == 'a\tb\n"Go\t5"\tc\n'
+
+
 cell = st.text('ab ,;"\n#', min_size=1).map(lambda text: f"{text}x".strip())
 
 
@@ -72,7 +80,6 @@ def test_lines_count_from_the_top_and_every_column_is_there():
         Row(4, {"source": "a\nb", "target": "c", "class": ""}),
         Row(7, {"source": "d", "target": "", "class": ""}),
     ]
-    assert read_grid("t.csv")[::2] == [GridRow(3, ("en", "cree")), GridRow(7, ("d",))]
 
 
 @pytest.mark.parametrize("name", ["t.txt", "t.tsv"])

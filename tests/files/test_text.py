@@ -47,7 +47,7 @@ def test_a_declared_charset_does_not_overrule_the_bytes():
 
 
 @pytest.mark.parametrize(
-    "data", [random.Random(1).randbytes(500), b"a\0b\0", b"\x01\x02\x03\x04", b"\xff\xfea", b"\x81"]
+    "data", [random.Random(1).randbytes(500), b"a\0b\0", b"\xff\xfea", b"\x81"]
 )
 def test_binary_is_refused(data):
     with pytest.raises(InputError, match="f is not text"):

@@ -8,6 +8,7 @@ from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
 from fstgate.errors import InputError
+from fstgate.files.text import MAX_BYTES, decode, split_lines
 from fstgate.settings import values
 from fstgate.settings.table import Settings
 
@@ -59,20 +60,13 @@ def add_texts(parser: argparse.ArgumentParser) -> None:
 
 def typed_text(argument: str) -> str:
     """UTF-8 whatever the locale says, as a script's arguments often are; else the locale's."""
-    try:
-        return os.fsencode(argument).decode()
-    except UnicodeError:
-        pass
-    from fstgate.files.text import decode
-
-    unread = any("\udc80" <= character <= "\udcff" for character in argument)
-    return decode(os.fsencode(argument), "an argument") if unread else argument
+    return decode(os.fsencode(argument), "an argument", sys.getfilesystemencoding())
 
 
 def input_texts(arguments: argparse.Namespace) -> Iterator[list[str]]:
     """All the input at once, or a line at a time while someone is typing it."""
     if arguments.texts:
-        yield [typed_text(text).removeprefix("\ufeff") for text in arguments.texts]
+        yield [typed_text(text) for text in arguments.texts]
     elif sys.stdin is None:
         raise InputError("Standard input is closed. Give the text as arguments.")
     elif sys.stdin.isatty():
@@ -83,8 +77,6 @@ def input_texts(arguments: argparse.Namespace) -> Iterator[list[str]]:
 
 
 def _piped_lines() -> list[str]:
-    from fstgate.files.text import MAX_BYTES, decode, split_lines
-
     data = sys.stdin.buffer.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise InputError(f"Standard input is over {MAX_BYTES >> 20} MiB. Send it in parts.")

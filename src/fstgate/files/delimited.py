@@ -1,12 +1,10 @@
-"""Cutting TSV and CSV text into cells.
+"""TSV and CSV text, cut into cells by the csv module. Each cell keeps its spelling for a diff."""
 
-The csv module cannot do this job: it lets one stray quote swallow the rows after it, or else
-refuses the hand-typed TSV in which quotes are just text.
-"""
-
+import csv
+import io
 import re
-from collections.abc import Iterator, Mapping
-from functools import cache
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import islice
 
 from fstgate.errors import InputError
 
@@ -14,89 +12,120 @@ from fstgate.errors import InputError
 Record = tuple[int, list[str]]
 # "#1 fan" and "#{n} dogs" are text. A code fence comes with a table pasted from Markdown.
 COMMENT = re.compile(r"[ \t]*(?:#(?![\d{])|```\w*(?![^\n]))")
+# How many rows show the delimiter and the header: more than any title takes.
+TOP_ROWS = 30
+_SEP_LINE = re.compile(r'"?sep=([\t,;|])"?[\t,; ]*(?=[\r\n]|\Z)', re.IGNORECASE)
+_QUOTED = re.compile(r' *"([^"]*(?:""[^"]*)*)" *')
+
+
+def delimiters(
+    text: str, is_header: Callable[[Sequence[str]], bool] = lambda _: False, usual: str = "\t,;"
+) -> list[str]:
+    """The one that a `sep=` line or a header shows, or else the `usual` ones that part most rows.
+
+    csv.Sniffer gives up on a title or a ragged row, and takes quoted speech for a quoted cell.
+    """
+    if declared := _SEP_LINE.match(text):
+        return [declared[1]]
+    lines = filter(str.strip, text[: csv.field_size_limit()].split("\n"))
+    top = list(islice((line for line in lines if not COMMENT.match(line)), TOP_ROWS))
+    parted = dict.fromkeys("\t,;", 0)
+    for line in top:
+        for mark in parted:
+            if len(cells := next(csv.reader([line], delimiter=mark))) > 1:
+                parted[mark] += 1
+                if is_header(cells):
+                    return [mark]
+    # Prose has commas and semicolons, but no tabs.
+    most = parted["\t"] if 2 * parted["\t"] >= len(top) else max(parted.values())
+    return [mark for mark in usual if 2 * parted[mark] >= 2 * most >= len(top)]
 
 
 def records(text: str, delimiter: str, name: str) -> Iterator[Record]:
     """Each row that is not blank, from text with LF line ends. No delimiter means one column."""
-    blank = f' \t\xa0"{delimiter}'
-    position, number, width, leading = 0, 1, 0, True
-    while position < len(text):
-        end = text.find("\n", position)
-        end = len(text) if end < 0 else end
-        line = text[position:end]
-        comment = leading and bool(COMMENT.match(line))
-        cells = line.split(delimiter) if delimiter else [line]
-        if '"' in line and delimiter and not comment:
-            quoted, stop, stray = _quoted_row(text, position, delimiter)
-            if delimiter != "\t" and stray:
-                raise InputError(
-                    f"{name}, line {number}: a cell opens a quote that is not closed. Put the "
-                    'whole cell in quotes and write each quote inside it twice ("").'
-                )
-            # In TSV, quotes that reach past a tab or a line end may be two stray ones.
-            reaches = stop > end or len(quoted) < len(cells)
-            takes_tabs = any("\t" in cell for cell in quoted)
-            doubtful = stray or (takes_tabs and not len(quoted) == width < len(cells))
-            doubtful = doubtful or len(quoted) > width == len(cells)
-            if delimiter != "\t" or not (reaches and doubtful):
-                cells, end = quoted, stop
-        if line.strip(blank) or any(map(str.strip, cells)):
-            yield number, cells
-            width, leading = len(cells), comment
-        number += 1 + text.count("\n", position, end)
-        position = end + 1
+    declared = _SEP_LINE.match(text)
+    for line, cells, _ in _written(text[declared.end() if declared else 0 :], delimiter, name):
+        if delimiter:
+            cells = [_unquoted(cell) if '"' in cell else cell for cell in cells]
+        if any(map(str.strip, cells)):
+            yield line, cells
 
 
 def with_cells(text: str, delimiter: str, cells: Mapping[int, Mapping[int, str]]) -> str:
     """The text with new cells, by line and column. A line past the last row is a new row."""
-    ends = list(re.finditer(r"\r\n?|\n", text))
-    starts, newline = [0, *(end.end() for end in ends)], ends[0][0] if ends else "\n"
-    lines, size = text.replace("\r", "\n"), len(text.rstrip("\r\n"))
-    pieces, added, copied = [], [], 0
+    body = text.rstrip("\r\n")
+    rows = {line: (row, end) for line, row, end in _written(body, delimiter, "")}
+    newline = first[0] if (first := re.search(r"\r\n?|\n", text)) else "\n"
+    # In TSV, a quote inside a cell is just text.
+    needs_quotes = re.compile(r'[\t\r\n]|\A"' if delimiter == "\t" else rf'[{delimiter}\r\n"]')
     for line, values in sorted(cells.items()):
-        start = starts[line - 1] if line <= len(starts) else size
-        row = _written_cells(lines, start, delimiter) if start < size else []
-        old = [text[first:last] for first, last in row]
-        old += [""] * (max(values) + 1 - len(old))
+        row, _ = rows.setdefault(line, ([], ""))
+        row += [""] * (max(values) + 1 - len(row))
         for column, value in values.items():
-            quote = re.search(
-                rf'[{delimiter}\r\n]|\A"' if delimiter == "\t" else rf'[{delimiter}\r\n"]', value
+            row[column] = (
+                '"' + value.replace('"', '""') + '"' if needs_quotes.search(value) else value
             )
-            old[column] = '"' + value.replace('"', '""') + '"' if quote else value
-        if row:
-            pieces += [text[copied:start], delimiter.join(old)]
-            copied = row[-1][1]
-        else:
-            added.append(newline + delimiter.join(old))
-    return "".join([*pieces, text[copied:size], *added, text[size:]])
+    written = "".join(delimiter.join(row) + (end or newline) for row, end in rows.values())
+    return written.removesuffix(newline) + text[len(body) :]
 
 
-def _written_cells(text: str, position: int, delimiter: str) -> list[tuple[int, int]]:
-    """Where each cell of the row at `position` starts and ends, quotes included."""
-    spans = []
-    while match := _cell(delimiter).match(text, position):
-        spans.append(match.span())
-        position = match.end() + 1
-        if not text.startswith(delimiter, match.end()):
-            break
-    return spans
+def _written(text: str, delimiter: str, name: str) -> Iterator[tuple[int, list[str], str]]:
+    """Each row's line, its cells with their quotes, and its line end."""
+    lines = io.StringIO(text, newline="")
+    number, width, leading = 1, 0, True
+    while line := lines.readline():
+        row = line.rstrip("\r\n")
+        cells, height = row.split(delimiter) if delimiter else [row], 1
+        comment = leading and bool(COMMENT.match(row))
+        if '"' in row and delimiter and not comment:
+            after = lines.tell()
+            quoted, taken = _quoted_row(line, lines, delimiter)
+            if quoted and (delimiter != "\t" or not _may_be_strays(quoted, cells, width)):
+                cells, line, height = quoted, taken[-1], len(taken)
+            elif delimiter == "\t":
+                lines.seek(after)
+            else:
+                raise InputError(
+                    f"{name}, line {number}: a cell opens a quote that is not closed within "
+                    f"{csv.field_size_limit():,} characters. Put the whole cell in quotes and "
+                    'write each quote inside it twice ("").'
+                )
+        yield number, cells, line[len(line.rstrip("\r\n")) :]
+        number += height
+        if any(map(str.strip, cells)):
+            width, leading = len(cells), comment
 
 
-@cache
-def _cell(delimiter: str) -> re.Pattern[str]:
-    return re.compile(rf' *"([^"]*(?:""[^"]*)*)" *(?![^{delimiter}\n])|[^{delimiter}\n]*')
+def _quoted_row(line: str, rest: Iterator[str], delimiter: str) -> tuple[list[str], list[str]]:
+    """A row's cells as they are written, or none if a quote stays open, and the lines it takes."""
+    taken = [line]
+
+    def lines() -> Iterator[str]:
+        yield line
+        for more in rest:
+            taken.append(more)
+            yield more
+
+    try:
+        values = next(csv.reader(lines(), delimiter=delimiter, skipinitialspace=True))
+    except csv.Error:
+        return [], taken
+    parts = iter("".join(taken).rstrip("\r\n").split(delimiter))
+    cells = [delimiter.join(islice(parts, 1 + value.count(delimiter))) for value in values]
+    for cell in cells:
+        opened = cell.lstrip().startswith('"') and not _QUOTED.fullmatch(cell)
+        if opened and (cell.count('"') % 2 or {delimiter, "\r", "\n"} & {*cell}):
+            return [], taken
+    return cells, taken
 
 
-def _quoted_row(text: str, position: int, delimiter: str) -> tuple[list[str], int, bool]:
-    """The cells of the row at `position`, where it ends, and whether a quote stays open."""
-    cells, stray, cell_at = [], False, _cell(delimiter).match
-    while match := cell_at(text, position):
-        if match[1] is None:
-            cells.append(match[0])
-            stray |= match[0].lstrip().startswith('"') and match[0].count('"') % 2 == 1
-        else:
-            cells.append(match[1].replace('""', '"').strip())
-        position = match.end() + 1
-        if not text.startswith(delimiter, match.end()):
-            break
-    return cells, position - 1, stray
+def _may_be_strays(quoted: list[str], plain: list[str], width: int) -> bool:
+    """In TSV, quotes around a tab or a line end may be two stray ones. The row above tells."""
+    if any("\t" in cell for cell in quoted):
+        return not len(quoted) == width < len(plain)
+    return len(quoted) > width == len(plain)
+
+
+def _unquoted(cell: str) -> str:
+    quoted = _QUOTED.fullmatch(cell)
+    return quoted[1].replace('""', '"').strip() if quoted else cell

@@ -5,20 +5,15 @@ import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import Protocol
 
 from fstgate.errors import InputError
-from fstgate.files.delimited import COMMENT, Record, records
+from fstgate.files.delimited import COMMENT, TOP_ROWS, Record, delimiters, records
 from fstgate.files.kinds import OFFICE, WORKBOOK, ZIP, kind_of
 from fstgate.files.text import StrPath, decode, read_bytes, unify_line_ends
 
-# How many rows are searched for a header, and looked at to choose the delimiter.
-_SAMPLE = 30
 _DELIMITERS = {"\t": "tab", ",": "comma", ";": "semicolon"}
-_SEP_LINE = re.compile(r'"?sep=([\t,;|])"?[\t,; ]*(?=\n|\Z)', re.IGNORECASE)
-_LEADING_COMMENTS = re.compile(rf'(?:"?{COMMENT.pattern}.*\n|[ \t]*\n)*')
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -28,14 +23,6 @@ class Row:
 
     line: int
     cells: dict[str, str]
-
-
-@dataclass(frozen=True, slots=True)
-class GridRow:
-    """A row by position, less its empty cells at the end."""
-
-    line: int
-    cells: tuple[str, ...]
 
 
 class Guide(Protocol):
@@ -65,20 +52,11 @@ class _Layout:
     def header_at(self, rows: Sequence[Record]) -> int | None:
         start = _first_row(rows)
         # The last comment may be a header too: "# source, target".
-        places = [*range(start, min(len(rows), start + _SAMPLE)), *([start - 1] if start else [])]
+        places = [*range(start, min(len(rows), start + TOP_ROWS)), *([start - 1] if start else [])]
         return next((place for place in places if self.is_header(rows[place][1])), None)
 
     def advice(self) -> str:
         return f"Start the table with a header row that names: {', '.join(self.required)}."
-
-
-def read_grid(path: StrPath) -> list[GridRow]:
-    """Every row, header included, stripped and NFC. Blank rows and leading comments are dropped."""
-    rows, _ = _load(path, _Layout((), (), {}))
-    return [
-        GridRow(line, tuple(map(_clean, cells[: _filled_width(cells)])))
-        for line, cells in rows[_first_row(rows) :]
-    ]
 
 
 def read_table(
@@ -87,7 +65,6 @@ def read_table(
     *,
     required: Sequence[str],
     named_only: Sequence[str] = (),
-    guide: Guide | None = None,
 ) -> list[Row]:
     """The data rows, stripped and NFC. `columns` maps each of our names to its header aliases.
 
@@ -95,8 +72,15 @@ def read_table(
     do not know are ignored. With no header, the columns stand in the order of `columns`, and
     those that are `named_only` are empty.
     """
-    layout = _layout(columns, required)
-    return _table(path, *_load(path, layout), layout, named_only, guide)
+    tabs = read_tabs(path, columns, required=required, named_only=named_only)
+    tabs = [tab for tab in tabs if tab.headed] or tabs
+    if len(tabs) > 1:
+        titles = ", ".join(tab.title for tab in tabs)
+        raise InputError(
+            f"{path} has several sheets that could be the table ({titles}). "
+            "Hide the others, or save one as a file of its own."
+        )
+    return tabs[0].read(None) if tabs else []
 
 
 @dataclass(frozen=True)
@@ -105,7 +89,7 @@ class Tab:
     """Empty where the file has only one table."""
     headed: bool
     """Whether a row names the required columns."""
-    read: Callable[[Guide], list[Row]]
+    read: Callable[[Guide | None], list[Row]]
 
 
 def read_tabs(
@@ -178,7 +162,7 @@ def _table(
 def _guided_header(rows: Sequence[Record], guide: Guide) -> int | None:
     """Only the first row of several cells can be it. What stands above that is a title."""
     start = _first_row(rows)
-    wide = (at for at in range(start, len(rows))[:_SAMPLE] if _filled_width(rows[at][1]) > 1)
+    wide = (at for at in range(start, len(rows))[:TOP_ROWS] if _filled_width(rows[at][1]) > 1)
     at = next(wide, None)
     return at if at is not None and guide.is_header(list(map(_clean, rows[at][1]))) else None
 
@@ -235,14 +219,6 @@ def _first_row(rows: Sequence[Record]) -> int:
     return next((i for i, (_, cells) in enumerate(rows) if not _is_comment(cells)), len(rows))
 
 
-def _load(path: StrPath, layout: _Layout) -> tuple[list[Record], str]:
-    """The rows and their delimiter, which is empty for a spreadsheet or a plain list."""
-    data = _data(path)
-    if data.startswith(_WORKBOOK_MARKS):
-        return _sheet(path, data, layout), ""
-    return _split(path, decode(data, str(path)), layout)
-
-
 def _data(path: StrPath) -> bytes:
     data = read_bytes(path)
     # The reader of workbooks says best what is wrong with one that is damaged or locked.
@@ -253,60 +229,22 @@ def _data(path: StrPath) -> bytes:
 
 def _split(path: StrPath, text: str, layout: _Layout) -> tuple[list[Record], str]:
     text = unify_line_ends(text)
-    if declared := _SEP_LINE.match(text):
-        text, delimiter = text[declared.end() :], declared[1]
-    else:
-        delimiter = _delimiter(path, text, layout)
-    return list(records(text, delimiter, str(path))), delimiter
-
-
-def _sheet(path: StrPath, data: bytes, layout: _Layout) -> list[Record]:
-    from fstgate.files.workbook import sheets
-
-    found = sheets(data, str(path))
-    titles = [title for title in found if layout.header_at(found[title]) is not None] or list(found)
-    if len(titles) > 1:
-        raise InputError(
-            f"{path} has several sheets that could be the table ({', '.join(titles)}). "
-            "Hide the others, or save one as a file of its own."
-        )
-    return found[titles[0]] if titles else []
-
-
-def _delimiter(path: StrPath, text: str, layout: _Layout) -> str:
-    """The delimiter that reveals a header, or else the one that most rows have."""
-    body = _LEADING_COMMENTS.sub("", text, count=1)
-    samples = {delimiter: _sample(body, delimiter) for delimiter in _DELIMITERS}
-    for delimiter, rows in samples.items():
-        if any(len(cells) > 1 and layout.is_header(cells) for cells in rows[:1]):
-            return delimiter
-    counts = {mark: sum(len(cells) > 1 for cells in rows) for mark, rows in samples.items()}
     suffix = Path(path).suffix.lower()
-    if counts["\t"] and (suffix != ".csv" or counts["\t"] >= max(counts.values())):
-        return "\t"
-    for delimiter, rows in samples.items():
-        if any(len(cells) > 1 and layout.is_header(cells) for cells in rows):
-            return delimiter
-    if suffix in (".tsv", ".tab"):
-        return "\t"
-    if suffix != ".csv" and len(layout.required) < 2:
-        return "\t" if "\t" in body else ""
-    if counts[","] and counts[","] == counts[";"]:
+    # A plain list keeps its commas.
+    tabbed = suffix in (".tsv", ".tab") or (suffix != ".csv" and len(layout.required) < 2)
+    found = delimiters(text, layout.is_header, "\t" if tabbed else "\t,;")
+    if found == [",", ";"]:
         raise InputError(
             f"{path}: both commas and semicolons could separate the columns. "
             "Add a header row, or a first line that reads sep=, or sep=;"
         )
-    return ";" if counts[";"] > counts[","] else ","
-
-
-def _sample(text: str, delimiter: str) -> list[list[str]]:
-    rows = []
-    try:
-        for _, cells in islice(records(text, delimiter, ""), _SAMPLE):
-            rows.append(cells)
-    except InputError:
-        pass  # The wrong delimiter trips on quotes. With the right one, the real read reports it.
-    return rows
+    if found:
+        delimiter = found[0]
+    elif suffix in (".tsv", ".tab") or (suffix != ".csv" and "\t" in text):
+        delimiter = "\t"
+    else:
+        delimiter = "" if tabbed else ","
+    return list(records(text, delimiter, str(path))), delimiter
 
 
 def _check_titles(path: StrPath, rows: Sequence[Record], layout: _Layout) -> None:
@@ -365,7 +303,7 @@ def _check_positional(
         return
     first_line, first = rows[0]
     needed = max((layout.columns.index(column) + 1 for column in layout.required), default=1)
-    top_line, top = next((r for r in rows[:_SAMPLE] if _filled_width(r[1]) > 1), rows[0])
+    top_line, top = next((r for r in rows[:TOP_ROWS] if _filled_width(r[1]) > 1), rows[0])
     if known := {column: cell for cell in top if (column := layout.column(cell))}:
         missing = " or ".join(column for column in layout.required if column not in known)
         raise InputError(

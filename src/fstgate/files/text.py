@@ -12,49 +12,31 @@ from fstgate.errors import InputError
 StrPath = str | os.PathLike[str]
 
 MAX_BYTES = 256 * 2**20
+# Deeper than any real file, and shallow enough to walk by recursion.
 MAX_DEPTH = 100
-
-# In order of trust: bytes that are valid UTF-8 are UTF-8, and UTF-16 needs its byte order mark.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_CONTROL = re.compile(r"[\x01-\x08\x0e-\x1a\x1c-\x1f]")
-# What a byte order mark, accents, curly quotes and syllabics in UTF-8 look like in a code page.
-_UTF8_REMAINS = re.compile(
-    rb"\xef\xbb\xbf|\xc3[\xa1-\xba]|\xc4[\x81\xab]|\xe2\x80|(?:\xe1[\x90-\x99][\x80-\xbf]){2}"
+# One stray byte must not turn every other â into Ã¢, which would be written back and published.
+_UNICODE = re.compile(
+    rb"\A\xff\xfe|\xef\xbb\xbf|\xc3[\xa1-\xba]|\xc4\xab|\xe2\x80|(?:\xe1[\x90-\x99][\x80-\xbf]){2}"
 )
 
 
-def decode(data: bytes, name: str) -> str:
-    """The text in UTF-8, UTF-16 or Windows-1252 bytes, less any byte order mark."""
+def decode(data: bytes, name: str, code_page: str = "Windows-1252") -> str:
+    """The text in UTF-8, in UTF-16 with its byte order mark, or else in the code page."""
     from charset_normalizer import from_bytes
 
-    # The library's scores distrust short and unusual text, so they are switched off: it lists
-    # the encodings that fit, and our order decides.
-    matches = from_bytes(
-        data,
-        steps=1,
-        chunk_size=16,
-        threshold=float("inf"),
-        cp_isolation=_ENCODINGS,
-        preemptive_behaviour=False,
-        enable_fallback=False,
-    )
-    match = min(matches, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
-    text = "" if match is None else str(match).removeprefix("\ufeff")
-    start = text[:4096]
-    binary = "\0" in text or len(_CONTROL.findall(start)) > 1 + len(start) // 50
-    # The second test finds the byte order mark of UTF-16 that was cut short.
-    if match is None or (match.encoding == "cp1252" and text.startswith(("ÿþ", "þÿ"))) or binary:
-        cause = ": it holds NUL or other control characters" if binary else ""
-        raise InputError(
-            f"{name} is not text in UTF-8, UTF-16 or Windows-1252{cause}. Save it as UTF-8 text."
-        )
-    if match.encoding == "cp1252" and _UTF8_REMAINS.search(data):
+    # The library's scores distrust short and unusual text. With no chunk to score, it takes the
+    # first encoding that fits.
+    allowed = ["utf_8", "utf_16", code_page]
+    match = from_bytes(data, 1, 0, cp_isolation=allowed, preemptive_behaviour=False).best()
+    if match is None or "\0" in str(match):
+        raise InputError(f"{name} is not text in UTF-8, UTF-16 or {code_page}. Save it as UTF-8.")
+    if match.encoding == "cp1252" and _UNICODE.search(data):
         line = len(split_lines(data.decode(errors="replace").partition("\ufffd")[0] + "."))
         raise InputError(
-            f"{name}, line {line}: this UTF-8 file holds a character in another encoding. "
+            f"{name} is not text in one encoding: line {line} has a character in another. "
             "Retype it and save the file as UTF-8."
         )
-    return text
+    return str(match).lstrip("\ufeff")
 
 
 @contextmanager

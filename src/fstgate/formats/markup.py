@@ -21,11 +21,13 @@ Piece = tuple[str, str | None]
 """What a translator sees, and for anything but text, the XML that it stands for."""
 
 ILLEGAL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+# Room for a name or a sentence, but not for a text that multiplies in another program.
 _LONGEST_ENTITY = 1000
+# Parsed at a time, so that the tokens of a large file are never all in memory.
+_BLOCK = 2**18
 _DECLARED = re.compile(rb"""\A\s*<\?xml[^>]*encoding=["']([\w-]+)""")
-_QUOTED = r"""(?:[^<>"']+|"[^"]*"|'[^']*')*+"""
-_ASIDE = rf"<!--.*?-->|<\?.*?\?>|<!\[CDATA\[.*?\]\]>|<![A-Z]{_QUOTED}"
-_TOKEN = re.compile(rf"{_ASIDE}|<(/?)([^\s/>]+){_QUOTED}>", re.DOTALL)
+# With a DTD named, which expat never opens, an entity need not be declared.
+_ANY_ENTITY = '<!DOCTYPE x SYSTEM "x">'
 _ATTRIBUTE = re.compile(r"""\s([^\s=]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
 _CHARACTER = re.compile(r"&(?:amp|lt|gt|quot|apos|#\w+);")
 _IN_TEXT = re.compile(r"(<!\[CDATA\[.*?\]\]>|<!--.*?-->|<\?.*?\?>|&[^;]+;)", re.DOTALL)
@@ -63,42 +65,42 @@ class Markup(Tree):
             r"""\A(<\?xml[^>]*encoding=["'])(?!(?i:utf-8))[\w-]+""", r"\1utf-8", self.saved.text
         )
         _check(self.text, self.name)
-        return self.element(0, len(self.text), unopened)
+        return self._tree(self.text, 0, unopened)
 
     def confirm(self) -> None:
         parser = expat.ParserCreate("utf-8")
-        ours = (token for token in _TOKEN.finditer(self.text) if token[2] and not token[1])
 
-        def started(name: str, attributes: dict[str, str]) -> None:
-            token = next(ours, None)
-            if not token or token[2] != name or not _agree(token[0], attributes):
+        def declared(element: str, _name: str, _type: str, default: str | None, _: int) -> None:
+            if default is not None:
                 raise InputError(
-                    f"{self.name}, line {parser.CurrentLineNumber}: <{name}> takes its meaning "
+                    f"{self.name}, line {parser.CurrentLineNumber}: <{element}> takes its meaning "
                     "from the DOCTYPE. Write it out in full."
                 )
 
-        parser.StartElementHandler = started
+        parser.AttlistDeclHandler = declared
         parser.Parse(self.text.encode(), True)
-        parser.StartElementHandler = None
+        parser.AttlistDeclHandler = None
 
-    def element(self, first: int, last: int, unopened: Container[str] = ()) -> Element:
+    def element(self, first: int, last: int) -> Element:
         """The element that stands in this stretch of the text."""
+        return self._tree(_ANY_ENTITY + self.text[first:last], first - len(_ANY_ENTITY))
+
+    def _tree(self, xml: str, offset: int, unopened: Container[str] = ()) -> Element:
         stack: list[tuple[Element, list[Element]]] = [(Element("", 0, 0, 0, 0), [])]
-        for token in _TOKEN.finditer(self.text, first, last):
-            inside = stack[-1][0].name
-            if inside in unopened and not (token[1] and token[2].endswith(inside)):
-                continue
-            start, end = token.span()
-            if token[1]:
+        for start, tag in _tags(xml, offset):
+            end = start + len(tag)
+            if tag[1] == "/":
                 element, children = stack.pop()
-                element.closing, element.end, element.children = start, end, children or ()
-            elif token[2]:
-                element = Element(intern(token[2].rpartition(":")[2]), start, end, end, end)
-                stack[-1][1].append(element)
-                if not token[0].endswith("/>"):
-                    stack.append((element, []))
-                if len(stack) > MAX_DEPTH:
-                    raise self.error(self.text, start, f"nested deeper than {MAX_DEPTH} levels")
+                element.closing, element.end = start, end
+                element.children = children if children and element.name not in unopened else ()
+                continue
+            name = tag[1:-1].split(None, 1)[0].rstrip("/").rpartition(":")[2]
+            element = Element(intern(name), start, end, end, end)
+            stack[-1][1].append(element)
+            if tag[-2] != "/":
+                stack.append((element, []))
+            if len(stack) > MAX_DEPTH:
+                raise self.error(self.text, start, f"nested deeper than {MAX_DEPTH} levels")
         return stack[0][1][0]
 
     def tag(self, element: Element) -> str:
@@ -153,8 +155,20 @@ class Markup(Tree):
             yield f"</{re.split(r'[ >]', ' '.join(shown.split()))[0][1:]}>", closing
 
 
-def _agree(tag: str, attributes: dict[str, str]) -> bool:
-    return [match[1] for match in _ATTRIBUTE.finditer(tag)] == list(attributes)
+def _tags(xml: str, offset: int) -> Iterator[tuple[int, str]]:
+    """Each tag as it is written, and where it starts. The default handler is given all the text."""
+    parser, in_cdata = expat.ParserCreate("utf-8"), False
+    tokens: list[str] = []
+    parser.DefaultHandler = tokens.append
+    for start in range(0, len(xml), _BLOCK):
+        parser.Parse(xml[start : start + _BLOCK], start + _BLOCK >= len(xml))
+        for token in tokens:
+            if in_cdata or token == "<![CDATA[":
+                in_cdata = token != "]]>"
+            elif token[0] == "<" and token[1] not in "!?":
+                yield offset, token
+            offset += len(token)
+        tokens.clear()
 
 
 def with_attribute(tag: str, name: str, value: str | None) -> str:
@@ -194,8 +208,7 @@ def written(text: str, source: Sequence[Piece], encode: Callable[[str], str]) ->
     turns = {token: cycle(raws) for token, raws in unused.items()}
     xml = "".join(next(turns[p]) if at % 2 else encode(p) for at, p in enumerate(parts))
     try:
-        # With a DTD named, which expat never opens, an entity need not be declared.
-        expat.ParserCreate().Parse(f'<!DOCTYPE x SYSTEM "x"><x>{xml}</x>', True)
+        expat.ParserCreate().Parse(f"{_ANY_ENTITY}<x>{xml}</x>", True)
     except expat.ExpatError:
         return None
     return xml

@@ -4,8 +4,10 @@ import codecs
 import re
 from dataclasses import dataclass
 
-from fstgate.errors import InputError
 from fstgate.files.text import decode, unify_line_ends
+
+# Editors leave these as they are on saving in Windows-1252. "CHARSET" is a template's blank.
+_SAYS_NOTHING = re.compile(rb"(?i)utf.*|charset|(us-)?ascii|(iso.?8859|latin).?1")
 
 
 @dataclass(frozen=True)
@@ -19,7 +21,10 @@ class Saved:
     def read(cls, data: bytes, name: str, declaration: re.Pattern[bytes] | None = None) -> "Saved":
         """`declaration` finds the encoding, in a format whose files name their own."""
         declared = declaration.search(data) if declaration else None
-        text = _as_declared(data, name, declared[1].decode()) if declared else decode(data, name)
+        if declared and not _SAYS_NOTHING.fullmatch(declared[1]):
+            text = decode(data, name, declared[1].decode())
+        else:
+            text = decode(data, name)
         both = text.count("\r\n")
         counts = {"\n": text.count("\n") - both, "\r\n": both, "\r": text.count("\r") - both}
         mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
@@ -27,18 +32,6 @@ class Saved:
 
     def encode(self, text: str) -> bytes:
         return self.mark + text.replace("\n", self.newline).encode(errors="backslashreplace")
-
-
-def _as_declared(data: bytes, name: str, encoding: str) -> str:
-    # Editors save as UTF-8 and leave the declaration alone, and "CHARSET" is a template's blank.
-    is_utf8 = data.decode(errors="replace").encode() == data
-    if is_utf8 or encoding.lower().startswith(("utf", "charset", "ascii", "us-")):
-        return decode(data, name)
-    try:
-        # Windows says Latin-1 of its own code page, which has curly quotes for control codes.
-        return data.decode("cp1252" if codecs.lookup(encoding).name == "iso8859-1" else encoding)
-    except (LookupError, UnicodeError):
-        raise InputError(f"{name} is not in {encoding}, as it says. Save it as UTF-8.") from None
 
 
 def paired(text: str) -> str:

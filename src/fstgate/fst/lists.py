@@ -13,7 +13,7 @@ from itertools import chain, dropwhile, islice
 
 import numpy as np
 
-from fstgate.files.delimited import COMMENT, Record, records
+from fstgate.files.delimited import COMMENT, Record, delimiters, records
 from fstgate.fst.acyclic import from_pairs
 from fstgate.fst.automaton import UNKNOWN, Automaton, FormatError
 from fstgate.fst.kinds import LIST, TABLE
@@ -35,12 +35,7 @@ _NOTHING = "\0"
 
 
 def rows_of(text: str, name: str) -> Iterator[Record]:
-    """The cells are parted by whichever of tab, comma and semicolon most lines have."""
-    if declared := re.match(r'"?sep=([\t,;])"?(?=\n)', text):
-        return records(text[declared.end() :], declared[1], name)
-    lines = [line for line in text[: 100 * _SAMPLE].split("\n") if line and not COMMENT.match(line)]
-    common = (mark for mark in "\t,;" if _most(mark in line for line in lines))
-    return records(text, next(common, "\t"), name)
+    return records(text, next(iter(delimiters(text)), "\t"), name)
 
 
 def read(rows: Iterable[Record], letters: Mapping[str, str]) -> tuple[str, Automaton]:
