@@ -7,6 +7,8 @@ JSON, XML, GETTEXT = "a JSON file", "an XML file", "a gettext catalogue"
 TOOLBOX, AUTOMATON, SPELLER = "a Toolbox file", "an analyzer or a generator", "a speller"
 
 _ZIP = b"PK\x03\x04"
+# Enough of a file's start or end to hold its signs.
+_HEAD, _ZIP_HEAD, _ZIP_TAIL = 4096, 200, 2**18
 # A zip file lists the names of its parts at its end, and they are never compressed.
 _PARTS = {
     b"word/document": "a Word document",
@@ -38,11 +40,11 @@ _STARTS = {
 def kind_of(data: bytes) -> str:
     """With its article. Empty for plain text, and for whatever is not known."""
     if data.startswith(_ZIP):
-        names = data[:200] + data[-(2**18) :]
+        names = data[:_ZIP_HEAD] + data[-_ZIP_TAIL:]
         return next((kind for part, kind in _PARTS.items() if part in names), ZIP)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         return "a Word document" if "WordDocument".encode("utf-16-le") in data else OFFICE
-    start = data[:4096]
+    start = data[:_HEAD]
     if start.startswith((b"\xff\xfe", b"\xfe\xff")):
         start = start.decode("utf-16", "ignore").encode()
     return next((kind for sign, kind in _STARTS.items() if re.match(sign, start, re.DOTALL)), "")

@@ -32,6 +32,8 @@ _TEMPLATE = re.compile(r"(\{\{[^{}]*\}\}|\{%[^{}]*%\})")
 _OURS = re.compile("[\x01-\x05]")
 _LABEL = re.compile("\x01([0-9]+)\x02")
 _LIFTED = re.compile("(\x01[^\x03]*)((?:\x03[^\x04]*\x04)+)")
+# Elements nested deeper stay in one passage, so that recursion has an end.
+_DEEPEST = 50
 
 
 class Html(Document):
@@ -130,7 +132,7 @@ class _Page:
             return
         self._add_markup(own[0])
         parts = _side_by_side(core)
-        if len(parts) > 1 and depth < 50:
+        if len(parts) > 1 and depth < _DEEPEST:
             rest_of_core = own[1]
             for part in parts:
                 (_, mine), rest_of_core = _cut(rest_of_core, 0, len(raw_of(part)))

@@ -14,6 +14,7 @@ _LINE_START = re.compile(
 )
 _IN_MODULE = re.compile(rf"{_IN_BRACES.pattern}|[()\[\]]|\n[ \t]*(?=\n)", re.DOTALL)
 _SPACE = re.compile(r"[ \t]*")
+# How far a tag's end is looked for, so that an unclosed one does not cost the whole file.
 _LONGEST = 50_000
 
 

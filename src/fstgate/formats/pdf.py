@@ -32,6 +32,19 @@ _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _SPLIT_WORD = re.compile(r"(\w+)\x02 ?(\w+)")
 _UNREADABLE = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\ue000-\uefff\ufffd]")
 _ONE_AT_A_TIME = threading.Lock()  # PDFium is not safe in threads.
+# A PDF has no paragraphs, so they are told by how type is usually set.
+_MARGIN = 0.1  # Of the page's height.
+_INDENT_STEP = 40  # Lines that start within so many points are in one column.
+# As multiples of the size of the type:
+_RAISED = 0.6  # A footnote's mark stands less far above its line.
+_WORD_SPACE = 0.15
+_OTHER_SIZE = 0.15  # A difference that a reader sees.
+_RAGGED = 4  # How far short of the edge a full line may end.
+_TIGHTEST, _USUAL_LEADING, _LOOSEST = 0.5, 1.25, 3  # From one baseline to the next.
+_PARAGRAPH_GAP = 1.2  # Of the document's own leading.
+_WIDE_WORD = 1.3  # A word may be this much wider than its count of letters suggests.
+# In characters. A short line is a label, even where it reaches the edge.
+_LONGEST_HEADING, _LONGEST_LABEL, _LONGEST_FOOT = 120, 25, 40
 
 
 class _Line(NamedTuple):
@@ -137,7 +150,7 @@ def _lines(text: Any, page: int, height: float) -> Iterator[_Line]:
             base,
             max(median_low(letter[1] for letter in letters), 1),
             all(letter[2] for letter in letters[::2]),
-            not 0.1 < base / (height or 1) < 0.9,
+            not _MARGIN < base / (height or 1) < 1 - _MARGIN,
         )
 
 
@@ -147,8 +160,8 @@ def _whole_lines(lines: Iterable[_Line]) -> list[_Line]:
     for line in lines:
         last = found[-1] if found else line
         size, gap = max(last.size, line.size), line.left - last.right
-        if found and abs(last.base - line.base) < 0.6 * size and -1 < gap < size:
-            text = last.text + " " * (gap > 0.15 * size) + line.text
+        if found and abs(last.base - line.base) < _RAISED * size and -1 < gap < size:
+            text = last.text + " " * (gap > _WORD_SPACE * size) + line.text
             main = max(last, line, key=lambda one: len(one.text))
             found[-1] = main._replace(text=text, left=last.left, right=line.right)
         else:
@@ -191,13 +204,17 @@ def _paragraphs(lines: Sequence[_Line]) -> Iterator[Words]:
         sizes[round(line.size)] += len(line.text)
     usual = max(sizes, key=sizes.__getitem__, default=1)
     steps = [(a.base - b.base) / a.size for a, b in pairwise(lines) if _is_wrapped(a, b)]
-    leading = median_low([step for step in steps if 0.5 < step < 3] or [1.25])
+    leading = median_low(
+        [step for step in steps if _TIGHTEST < step < _LOOSEST] or [_USUAL_LEADING]
+    )
     edges: dict[int, float] = defaultdict(float)  # How far the lines that start at a place reach.
     for line in lines:
-        edges[round(line.left / 40)] = max(edges[round(line.left / 40)], line.right)
+        edges[round(line.left / _INDENT_STEP)] = max(
+            edges[round(line.left / _INDENT_STEP)], line.right
+        )
     groups: list[list[_Line]] = []
     for last, line in zip([None, *lines], lines, strict=False):
-        if last and _continues(last, line, leading, edges[round(last.left / 40)]):
+        if last and _continues(last, line, leading, edges[round(last.left / _INDENT_STEP)]):
             groups[-1].append(line)
         else:
             groups.append([line])
@@ -208,8 +225,10 @@ def _paragraphs(lines: Sequence[_Line]) -> Iterator[Words]:
         text = _UNREADABLE.sub("", text.replace("\x02", "-"))
         if bullet := _BULLET.match(text):
             text = f"• {text[bullet.end() :]}"
-        stands_out = group[0].size > 1.15 * usual or (group[0].bold and not _ENDED.search(text))
-        yield Words(text, stands_out and len(text) < 120 and not bullet)
+        stands_out = group[0].size > (1 + _OTHER_SIZE) * usual or (
+            group[0].bold and not _ENDED.search(text)
+        )
+        yield Words(text, stands_out and len(text) < _LONGEST_HEADING and not bullet)
 
 
 def _is_wrapped(last: _Line, line: _Line) -> bool:
@@ -217,23 +236,29 @@ def _is_wrapped(last: _Line, line: _Line) -> bool:
 
 
 def _continues(last: _Line, line: _Line, leading: float, edge: float) -> bool:
-    resized = abs(last.size - line.size) > 0.15 * last.size and not _is_wrapped(last, line)
+    resized = abs(last.size - line.size) > _OTHER_SIZE * last.size and not _is_wrapped(last, line)
     if resized or _ITEM.match(line.text) or line.page < 0:
         return False
     step = (last.base - line.base) / last.size
     if line.page != last.page or step < 0:  # The next page or column.
-        fills = last.right > edge - 4 * last.size and len(last.text) > 40 and last.bold == line.bold
+        fills = (
+            last.right > edge - _RAGGED * last.size
+            and len(last.text) > _LONGEST_FOOT
+            and last.bold == line.bold
+        )
         return _is_wrapped(last, line) or (fills and not _ENDED.search(last.text))
-    if step > 1.2 * leading or (last.bold != line.bold and not _is_wrapped(last, line)):
+    if step > _PARAGRAPH_GAP * leading or (last.bold != line.bold and not _is_wrapped(last, line)):
         return False
     # A line is full if the next word would not have fitted on it.
     word = len(line.text.split()[0]) + 2
-    full = last.right + word * (line.right - line.left) / len(line.text) * 1.3 > edge
+    full = last.right + word * (line.right - line.left) / len(line.text) * _WIDE_WORD > edge
     indented = line.left > last.left + last.size and not _ITEM.match(last.text)
     if _ENDED.search(last.text):
         return full and not indented
     return (
-        _is_wrapped(last, line) or (full and len(last.text) > 25) or last.text[-1] in "\x02\ufffe"
+        _is_wrapped(last, line)
+        or (full and len(last.text) > _LONGEST_LABEL)
+        or last.text[-1] in "\x02\ufffe"
     )
 
 

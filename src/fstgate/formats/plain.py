@@ -5,6 +5,7 @@ import re
 from fstgate.formats.document import Document
 from fstgate.formats.prose import Passage, Prose, has_words, lines
 
+# A shorter line was ended by its writer, not by the margin.
 _SHORTEST_WRAPPED = 50
 _ENDED = re.compile(r"""[.!?:…᙮。]["'”’»)]*\s*\Z""")
 _ITEM = re.compile(r"\s*(?:[-*+•]|\d{1,3}[.)])\s")

@@ -17,8 +17,10 @@ from fstgate.formats.document import Document, Line, Shown, Written
 from fstgate.formats.prose import Block, Passage, Prose, has_words
 from fstgate.formats.tagged import Piece, Role, Tagged, peeled, raw_of, text_pieces, tidied
 
+# A sentence runs on across cues up to this many seconds apart, and over this many cues.
 LONGEST_PAUSE = 3.0
 MOST_CUES = 8
+# The usual limit on the characters in a line of subtitles.
 WIDTH = 42
 
 _TIME = r"(?:(\d{1,4}):)?(\d{1,2}):(\d{1,2})(?:[.,:](\d{1,3}))?"

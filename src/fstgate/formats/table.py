@@ -120,7 +120,7 @@ class Table(Catalog):
         return None if runs or _CONTROL.search(text) else text.strip()
 
     def is_own_source(self, key: Key) -> bool:
-        return len(key) > 3
+        return len(key) > 3  # A sheet, a count, and then a context and a source for a key.
 
     def label(self, key: Key) -> str:
         return f"{key[0]}!{key[-1]}" if len(self._sheets) > 1 else key[-1]

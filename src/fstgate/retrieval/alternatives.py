@@ -19,8 +19,11 @@ _SENTENCE = re.compile(r"[.!?…᙮][\"'”’)]*\Z")
 _OPTIONAL = re.compile(r"([^\s()]*)\(([^\W\d_]+-?|-[^\W\d_]+)\)([^\s()]*)")
 _SLASHED = re.compile(r"(?<![\w/-])([\w-]++) ?/ ?([\w-]++)(?! ?/)")
 _WRAPPING = ' \t\r\u00a0*"“”'
+# In characters. A longer cell is prose, not a list of alternatives.
 _LONGEST_CELL = 300
+# In words. In anything longer, a comma is punctuation.
 _LONGEST_TERM = 3
+# Parts that share this much of their letters are spellings of one word.
 _ALIKE = 0.7
 
 

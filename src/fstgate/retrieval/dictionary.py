@@ -11,8 +11,10 @@ from fstgate.retrieval.capitals import Capitals, Reading, agree
 from fstgate.retrieval.entry import Entry
 from fstgate.retrieval.phrases import Phrase, Phrases, base_forms, search_notes, tokens
 
+# How many senses of a word a prompt shows, and how many are weighed to choose them.
 SENSES = 3
 _MOST_WEIGHED = 12
+# In words. A longer meaning is a definition, which no text repeats.
 _LONGEST_PHRASE = 6
 _REMEMBERED = 100_000
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")

@@ -24,10 +24,12 @@ _DECAY = 0.25
 _INFLECTION, _PAIR = 0.5, 0.15
 # In a long example it is hard to see which word translates which.
 _LENGTH_COST = 0.02
+# The fewest examples that each word puts forward, so that there is a choice among them.
 _BEST_OF_EACH_WORD = 6
 # The search reads the rarest words' lists, up to this many places. A common word says little.
 _MOST_PLACES = 30_000
 _MOST_WORDS = 40
+# In characters. A longer text would crowd the other examples out of a prompt.
 _LONGEST_EXAMPLE = 600
 
 

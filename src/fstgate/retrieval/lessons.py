@@ -8,6 +8,7 @@ from typing import NamedTuple
 from fstgate.language.source import SourceLanguage
 from fstgate.retrieval.content import Content
 
+# How many corrections are weighed for each word, and how many a prompt has room for.
 _LATEST_OF_EACH_WORD = 8
 _MOST = 6
 

@@ -15,6 +15,7 @@ from fstgate.retrieval.paragraphs import sentence_pairs, stretches
 if TYPE_CHECKING:
     from fstgate.retrieval.examples import ExampleIndex
 
+# A sentence such as a footer may stand in thousands. Only the latest are searched.
 _MOST_PARAGRAPHS = 20
 
 

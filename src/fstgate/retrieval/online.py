@@ -16,9 +16,13 @@ from fstgate.retrieval.entry import Entry
 
 log = logging.getLogger("fstgate")
 
+# Seconds between requests, to spare a community's server.
 PAUSE = 0.25
+# How long an answer is waited for.
 _SECONDS = 15.0
+# The site ranks its results, and later ones seldom mean the word.
 _MOST_RESULTS = 20
+# Seconds, so that a site that is down does not delay every word.
 _REST_AFTER_FAILURE = 300.0
 
 

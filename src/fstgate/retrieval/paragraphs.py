@@ -12,7 +12,8 @@ from fstgate.retrieval.entry import Entry
 _START = re.compile(r"""(?:[.᙮]["'”’»)]*|[!?])\s+["'“‘«(]*[^\W\d_]""")
 _GAP = re.compile(r"""(?<=[.!?…᙮。])\s+|(?<=[.!?…᙮。]["'”’»)])\s+|\n\s*""")
 _NUMBER = re.compile(r"\d+")
-_SLACK = 12
+# A sentence and its translation differ in length by at most this factor, plus some characters.
+_STRETCH, _SLACK = 1.6, 12
 """Letters by which a short sentence's translation may be longer or shorter than expected."""
 
 
@@ -46,7 +47,7 @@ def sentence_pairs(entry: Entry, language: str) -> Iterator[Entry]:
 
 def _fit(source: str, target: str, scale: float) -> bool:
     short, long = sorted((len(source) * scale, len(target)))
-    return long <= 1.6 * short + _SLACK and _fixed(source) == _fixed(target)
+    return long <= _STRETCH * short + _SLACK and _fixed(source) == _fixed(target)
 
 
 def _fixed(text: str) -> Iterable[object]:

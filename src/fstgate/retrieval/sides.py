@@ -12,6 +12,7 @@ from fstgate.language.source import SourceLanguage, without_clitic, word_list
 from fstgate.language.tokens import Tokenizer, is_word
 from fstgate.retrieval.entry import Entry
 
+# Rows from all through a file: enough to tell its direction, and quick to analyze.
 _SAMPLE = 200
 # A file runs one way if that way has this many rows for each row of the other.
 _MAJORITY = 4

@@ -28,8 +28,11 @@ _STYLES = f"""<w:styles xmlns:w="{W[1:-1]}"><w:docDefaults>
 <w:style w:type="paragraph" w:styleId="Heading1"><w:name w:val="heading 1"/>
 <w:basedOn w:val="Normal"/><w:pPr><w:keepNext/><w:outlineLvl w:val="0"/></w:pPr>
 <w:rPr><w:b/><w:bCs/><w:sz w:val="32"/><w:szCs w:val="32"/></w:rPr></w:style></w:styles>"""
+# In twentieths of a point: half the page between its margins.
 _COLUMN = 4900
 _SIDES = ("top", "left", "bottom", "right", "insideH", "insideV")
+# So many characters in a column fit on one page with room to spare.
+_UNSPLIT = 600
 
 
 class Words(NamedTuple):
@@ -64,7 +67,7 @@ def two_columns(opening: Words, rows: Sequence[tuple[Words, Words]]) -> bytes:
     for at, pair in enumerate(rows):
         row = _add(table, "tr")
         # A row that cannot be split loses whatever does not fit on one page.
-        short = max(len(words.text) for words in pair) < 600
+        short = max(len(words.text) for words in pair) < _UNSPLIT
         if short:
             _add(_add(row, "trPr"), "cantSplit" if at else "tblHeader")
         for words in pair:
