@@ -6,7 +6,7 @@ from itertools import count
 from sys import intern
 
 from fstgate.formats.catalog import Catalog, Entry, Key, Languages, NotLocaleFile
-from fstgate.formats.markup import ILLEGAL, Element, Markup, Piece, escape, written
+from fstgate.formats.markup import ILLEGAL, Element, XmlPiece, XmlTree, escape, written
 from fstgate.formats.saved import paired
 from fstgate.formats.tree import Node
 from fstgate.language.plurals import plurals_of
@@ -20,7 +20,7 @@ _COMMENT = re.compile(r"<!--((?:(?!<!--).)*?)-->\s*\Z", re.DOTALL)
 _LISTS = ("string-array", "plurals")
 
 
-class Android(Markup):
+class Android(XmlTree):
     has_markup = True
 
     def __init__(self, name: str, data: bytes, languages: Languages) -> None:
@@ -28,7 +28,7 @@ class Android(Markup):
         root = self.parse()
         if root.name != "resources":
             raise NotLocaleFile(f"{name} has <{root.name}> where Android has <resources>.")
-        self._marked: dict[str, list[Piece]] = {}
+        self._marked: dict[str, list[XmlPiece]] = {}
         self.root = self.container(root, "", 0, self._resource)
         self.root.tail += self.text[root.end :]
 
@@ -54,7 +54,7 @@ class Android(Markup):
         xml = re.sub(r"\A | \Z", r"\\u0020", re.sub(r"\A[@?]", r"\\\g<0>", xml))
         return f"<![CDATA[{xml}]]>" if in_cdata else xml
 
-    def inline(self, element: Element) -> Iterator[Piece]:
+    def inline(self, element: Element) -> Iterator[XmlPiece]:
         if element.name != "g":
             yield from self.paired(element, self.tag(element))
             return
@@ -111,7 +111,7 @@ class Android(Markup):
         return super().leaf(source, None if entry and old and not old.tail else old, entry)
 
 
-def _unescaped(pieces: list[Piece]) -> list[Piece]:
+def _unescaped(pieces: list[XmlPiece]) -> list[XmlPiece]:
     """Spacing collapses outside double quotes, and the quotes themselves are not text."""
     quoted = False
 

@@ -7,7 +7,7 @@ from fluent.syntax import FluentParser, ast
 
 from fstgate.formats.catalog import Entry, Key, end_of
 from fstgate.formats.flat import Flat, is_shortcut
-from fstgate.formats.fluent_patterns import INDENT, Shown, after_key, read_back
+from fstgate.formats.fluent_patterns import INDENT, ShownPattern, after_key, read_back
 from fstgate.formats.tree import Node
 
 _EQUALS = re.compile(" *=")
@@ -18,7 +18,7 @@ class Fluent(Flat):
     has_markup = True
 
     def read(self) -> Iterator[tuple[int, Node]]:
-        self._shown: dict[Key, Shown] = {}
+        self._shown: dict[Key, ShownPattern] = {}
         self._referred: set[str] = set()
         try:
             entries = FluentParser().parse(self.text).body
@@ -68,7 +68,7 @@ class Fluent(Flat):
             child = Node(own, self.text[end:opened], body, group="", note=note)
             if children.setdefault(own, child) is not child:
                 raise self.error(self.text, opened, f"the attribute {own!r} is repeated. Keep one")
-            shown, end = Shown(pattern), opened + len(body)
+            shown, end = ShownPattern(pattern), opened + len(body)
             references = (n.split(".")[1] for n in shown.expressions if n.startswith("message."))
             self._referred.update(references)
             # A term's attributes are grammar for other messages to select on.

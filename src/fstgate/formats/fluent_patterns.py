@@ -21,7 +21,7 @@ _LINE_START = re.compile(r"\n(?= *[\[*.])")
 _PLACEHOLDER = re.compile(r"\{([\w.-]+)\}")
 
 
-class Shown:
+class ShownPattern:
     def __init__(self, pattern: ast.Pattern) -> None:
         spellings: dict[str, dict[str, None]] = {}
         for expression in _expressions(pattern):
@@ -121,7 +121,7 @@ def read_back(written: str) -> str | None:
     first, *rest = FluentParser(with_spans=False).parse(f"a ={after_key(written)}\n").body
     sound = isinstance(first, ast.Message) and not (rest or first.attributes)
     return (
-        Shown(first.value).text
+        ShownPattern(first.value).text
         if sound and isinstance(first, ast.Message) and first.value
         else None
     )

@@ -17,7 +17,7 @@ from fstgate.formats.document import Document
 from fstgate.formats.html_tokens import BLOCKS, CODE, HELD_CLASS, Token, tokens, value_of
 from fstgate.formats.prose import HEADING, Block, Passage, Prose, has_words
 from fstgate.formats.saved import Saved
-from fstgate.formats.tagged import Piece, Role, Tagged, peeled, raw_of, text_pieces, tidied
+from fstgate.formats.tagged import Role, Tagged, TaggedPiece, peeled, raw_of, text_pieces, tidied
 
 _CHARSET = r"""(<meta\s[^<>]*?charset\s*=\s*["']?)([\w-]+)"""
 _DECLARED = re.compile(rb"""(?i)<meta\s[^<>]*?charset\s*=\s*["']?([\w-]+)""")
@@ -116,13 +116,13 @@ class _Page:
     def add_run(self, run: Sequence[Token]) -> None:
         self._add_pieces(self._pieces(run))
 
-    def _pieces(self, run: Sequence[Token]) -> list[Piece]:
+    def _pieces(self, run: Sequence[Token]) -> list[TaggedPiece]:
         for token in run:
             if token.labelled and token.name and "=" in token.raw:
                 self._labels[token.raw.replace("\n", "\x05")] = list(_labels(token))
         return _pieces(run)
 
-    def _add_pieces(self, pieces: list[Piece], depth: int = 0) -> None:
+    def _add_pieces(self, pieces: list[TaggedPiece], depth: int = 0) -> None:
         before, core, _ = peeled(pieces)
         own, rest = _cut(pieces, len(before), len(raw_of(core)))
         if core and own[0] and HELD_CLASS in own[0][-1].raw and raw_of(rest[:1]) == "</mark>":
@@ -143,7 +143,7 @@ class _Page:
             self._add_markup(own[1])
         self._add_markup(rest)
 
-    def _add_sentence(self, pieces: list[Piece], mark: tuple[str, str] = ("", "")) -> None:
+    def _add_sentence(self, pieces: list[TaggedPiece], mark: tuple[str, str] = ("", "")) -> None:
         """`mark` is what an earlier run put around held text. It goes with that text."""
         # Labels are numbered in an order that a translation does not change.
         labelled = [at for at, piece in enumerate(pieces) if self._labels_of(piece)]
@@ -163,19 +163,19 @@ class _Page:
             self._add_label(value)
             self._add("\x04")
 
-    def _labels_of(self, piece: Piece) -> list[tuple[int, int]]:
+    def _labels_of(self, piece: TaggedPiece) -> list[tuple[int, int]]:
         return (
             [] if piece.role is Role.TEXT or piece.text == "x" else self._labels.get(piece.raw, [])
         )
 
-    def _lifted(self, piece: Piece, values: list[str]) -> str:
+    def _lifted(self, piece: TaggedPiece, values: list[str]) -> str:
         raw = piece.raw
         for start, end in reversed(self._labels_of(piece)):
             values.append(raw[start:end])
             raw = f"{raw[:start]}\x01{len(values) - 1}\x02{raw[end:]}"
         return raw
 
-    def _add_markup(self, pieces: Sequence[Piece]) -> None:
+    def _add_markup(self, pieces: Sequence[TaggedPiece]) -> None:
         for piece in pieces:
             copied = 0
             for start, end in self._labels_of(piece):
@@ -194,23 +194,23 @@ class _Page:
         self._size += len(text)
 
 
-def _pieces(run: Sequence[Token]) -> list[Piece]:
+def _pieces(run: Sequence[Token]) -> list[TaggedPiece]:
     found = []
     for token in run:
         if token.role is Role.TEXT and token.wanted:
             found += text_pieces(token.raw, unescape)
         elif token.role is Role.TEXT and token.raw.isspace() and token.parent in BLOCKS:
-            found.append(Piece(Role.TEXT, token.raw, token.raw))
+            found.append(TaggedPiece(Role.TEXT, token.raw, token.raw))
         else:
             role = token.role if token.wanted and token.name not in BLOCKS else Role.WHOLE
             kind = _KINDS.get(token.name, "tag") if token.name and token.labelled else "x"
-            found.append(Piece(role, token.raw.replace("\n", "\x05"), kind))
+            found.append(TaggedPiece(role, token.raw.replace("\n", "\x05"), kind))
     return found
 
 
 def _cut(
-    pieces: list[Piece], skip: int, size: int
-) -> tuple[tuple[list[Piece], list[Piece]], list[Piece]]:
+    pieces: list[TaggedPiece], skip: int, size: int
+) -> tuple[tuple[list[TaggedPiece], list[TaggedPiece]], list[TaggedPiece]]:
     """The pieces that make up so many characters, those of so many more, and the rest."""
     ends, at = [], 0
     for wanted in (skip, size):
@@ -221,9 +221,9 @@ def _cut(
     return (pieces[: ends[0]], pieces[ends[0] : ends[1]]), pieces[ends[1] :]
 
 
-def _side_by_side(pieces: Sequence[Piece]) -> list[list[Piece]]:
+def _side_by_side(pieces: Sequence[TaggedPiece]) -> list[list[TaggedPiece]]:
     """Links or buttons with no word between them are no sentence, but one passage each."""
-    parts: list[list[Piece]] = [[]]
+    parts: list[list[TaggedPiece]] = [[]]
     depth = 0
     for piece in pieces:
         if not depth and piece.role is Role.TEXT and any(map(str.isalnum, piece.text)):

@@ -79,7 +79,7 @@ def parse(text: str, *, anchors: bool = True, mdx: bool = False) -> Prose:
         found = env.setdefault("references", {})
         found.setdefault(normalizeReference(label), {"href": "", "title": ""})
     linked = {unquote(name) for name in _FRAGMENT.findall(text)}
-    reader = _Reader(lines(visible), env, linked if anchors else set(), Counter())
+    reader = _BlockReader(lines(visible), env, linked if anchors else set(), Counter())
     passages = list(reader.passages(tokens))
     dead = linked - set(reader.headings) - set(_ID.findall(text))
     return Prose(text, passages, frozenset(f"#{name}" for name in dead))
@@ -97,7 +97,7 @@ def _parser(mdx: bool) -> MarkdownIt:
 
 
 @dataclass
-class _Reader:
+class _BlockReader:
     lines: Sequence[tuple[int, str]]
     env: dict[str, Any]
     linked: set[str]

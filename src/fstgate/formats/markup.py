@@ -17,7 +17,7 @@ from fstgate.formats.tree import Node, Tree
 from fstgate.messages import icu
 from fstgate.messages.structure import structure_problems
 
-Piece = tuple[str, str | None]
+XmlPiece = tuple[str, str | None]
 """What a translator sees, and for anything but text, the XML that it stands for."""
 
 ILLEGAL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -53,7 +53,7 @@ def read_xml(data: bytes, name: str) -> Saved:
     return Saved.read(data, name, _DECLARED)
 
 
-class Markup(Tree):
+class XmlTree(Tree):
     """What the XML formats share."""
 
     reindents = False
@@ -135,7 +135,7 @@ class Markup(Tree):
         """A container with nothing in it, which a full one may replace."""
         return Node(name, self.text[start : element.end])
 
-    def pieces(self, element: Element) -> Iterator[Piece]:
+    def pieces(self, element: Element) -> Iterator[XmlPiece]:
         """An element's content, with the tags of its children."""
         end = element.inside
         for child in element.children:
@@ -144,10 +144,10 @@ class Markup(Tree):
             end = child.end
         yield from _text(self.text[end : element.closing])
 
-    def inline(self, element: Element) -> Iterator[Piece]:
+    def inline(self, element: Element) -> Iterator[XmlPiece]:
         raise NotImplementedError
 
-    def paired(self, element: Element, shown: str) -> Iterator[Piece]:
+    def paired(self, element: Element, shown: str) -> Iterator[XmlPiece]:
         closing = self.text[element.closing : element.end]
         yield shown, self.tag(element)
         if closing:
@@ -185,7 +185,7 @@ def escape(text: str) -> str:
     return text.replace("&", "&amp;").replace("<", "&lt;").replace("]]>", "]]&gt;")
 
 
-def written(text: str, source: Sequence[Piece], encode: Callable[[str], str]) -> str | None:
+def written(text: str, source: Sequence[XmlPiece], encode: Callable[[str], str]) -> str | None:
     """A translation as XML. Only the source's own elements are markup, and each is used once.
 
     An ICU message has as many branches as its language needs, and each of them has its elements.
@@ -224,7 +224,7 @@ def _character(reference: str) -> str:
     return fromstring(f"<x>{reference}</x>").text or ""
 
 
-def _text(raw: str) -> Iterator[Piece]:
+def _text(raw: str) -> Iterator[XmlPiece]:
     if "&" not in raw and "<" not in raw:
         yield raw, None
         return

@@ -47,7 +47,7 @@ _WIDE_WORD = 1.3  # A word may be this much wider than its count of letters sugg
 _LONGEST_HEADING, _LONGEST_LABEL, _LONGEST_FOOT = 120, 25, 40
 
 
-class _Line(NamedTuple):
+class _PrintedLine(NamedTuple):
     text: str
     page: int
     left: float
@@ -95,10 +95,10 @@ def _markdown(found: Sequence[Words]) -> str:
     return "\n\n".join(map(line, found)) + "\n"
 
 
-def _read(name: str, data: bytes) -> tuple[list[_Line], list[int]]:
+def _read(name: str, data: bytes) -> tuple[list[_PrintedLine], list[int]]:
     import pypdfium2
 
-    lines: list[_Line] = []
+    lines: list[_PrintedLine] = []
     scanned, size = [], 0
     try:
         with _ONE_AT_A_TIME, closing(pypdfium2.PdfDocument(data)) as file:
@@ -129,7 +129,7 @@ def _is_picture(page: Any) -> bool:
     return bool(area > page.get_width() * page.get_height() / 2)
 
 
-def _lines(text: Any, page: int, height: float) -> Iterator[_Line]:
+def _lines(text: Any, page: int, height: float) -> Iterator[_PrintedLine]:
     from pypdfium2 import raw
 
     for match in _LINE.finditer(whole := text.get_text_range()):
@@ -142,7 +142,7 @@ def _lines(text: Any, page: int, height: float) -> Iterator[_Line]:
         boxes = [text.get_charbox(at, loose=True) for at in places]
         letters = [_letter(raw, text, at) for at in places]
         base = median_low(letter[0] for letter in letters)
-        yield _Line(
+        yield _PrintedLine(
             _LIGATURE.sub(lambda m: unicodedata.normalize("NFKC", m[0]), match[0].strip()),
             page,
             boxes[0][0],
@@ -154,9 +154,9 @@ def _lines(text: Any, page: int, height: float) -> Iterator[_Line]:
         )
 
 
-def _whole_lines(lines: Iterable[_Line]) -> list[_Line]:
+def _whole_lines(lines: Iterable[_PrintedLine]) -> list[_PrintedLine]:
     """PDFium ends a line at raised letters, such as a footnote's mark."""
-    found: list[_Line] = []
+    found: list[_PrintedLine] = []
     for line in lines:
         last = found[-1] if found else line
         size, gap = max(last.size, line.size), line.left - last.right
@@ -179,15 +179,15 @@ def _letter(raw: Any, text: Any, at: int) -> tuple[float, float, bool]:
     return y.value, size, b"bold" in name.value.lower()
 
 
-def _without_margins(lines: Sequence[_Line]) -> list[_Line]:
+def _without_margins(lines: Sequence[_PrintedLine]) -> list[_PrintedLine]:
     """Page numbers go. A running header or footer stands once, at the end."""
     pages: dict[str, set[int]] = defaultdict(set)
     keys = [re.sub(r"\d+", "", line.text) + f" {round(line.base)}" for line in lines]
     for line, key in zip(lines, keys, strict=True):
         if line.in_margin:
             pages[key].add(line.page)
-    body: list[_Line] = []
-    running: dict[str, _Line] = {}
+    body: list[_PrintedLine] = []
+    running: dict[str, _PrintedLine] = {}
     for line, key in zip(lines, keys, strict=True):
         if line.in_margin and line.text.strip("-– ").isdecimal():
             continue
@@ -198,7 +198,7 @@ def _without_margins(lines: Sequence[_Line]) -> list[_Line]:
     return body + list(running.values())
 
 
-def _paragraphs(lines: Sequence[_Line]) -> Iterator[Words]:
+def _paragraphs(lines: Sequence[_PrintedLine]) -> Iterator[Words]:
     sizes: Counter[int] = Counter()
     for line in lines:
         sizes[round(line.size)] += len(line.text)
@@ -212,7 +212,7 @@ def _paragraphs(lines: Sequence[_Line]) -> Iterator[Words]:
         edges[round(line.left / _INDENT_STEP)] = max(
             edges[round(line.left / _INDENT_STEP)], line.right
         )
-    groups: list[list[_Line]] = []
+    groups: list[list[_PrintedLine]] = []
     for last, line in zip([None, *lines], lines, strict=False):
         if last and _continues(last, line, leading, edges[round(last.left / _INDENT_STEP)]):
             groups[-1].append(line)
@@ -231,11 +231,11 @@ def _paragraphs(lines: Sequence[_Line]) -> Iterator[Words]:
         yield Words(text, stands_out and len(text) < _LONGEST_HEADING and not bullet)
 
 
-def _is_wrapped(last: _Line, line: _Line) -> bool:
+def _is_wrapped(last: _PrintedLine, line: _PrintedLine) -> bool:
     return line.text[0].islower() and not _ENDED.search(last.text) and not _ITEM.match(line.text)
 
 
-def _continues(last: _Line, line: _Line, leading: float, edge: float) -> bool:
+def _continues(last: _PrintedLine, line: _PrintedLine, leading: float, edge: float) -> bool:
     resized = abs(last.size - line.size) > _OTHER_SIZE * last.size and not _is_wrapped(last, line)
     if resized or _ITEM.match(line.text) or line.page < 0:
         return False

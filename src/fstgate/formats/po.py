@@ -47,7 +47,7 @@ _ENGLISH = ("2", "n!=1")
 _NEW_HEADER = "MIME-Version: 1.0\nContent-Transfer-Encoding: 8bit\n"
 
 
-class Message(NamedTuple):
+class PoMessage(NamedTuple):
     name: Key
     """Its context, if it has one, and its msgid."""
     above: str
@@ -246,9 +246,9 @@ class Po(Catalog):
         match = _MESSAGE.match(live)
         return live if match and _message(match).name in self._messages else obsolete[0]
 
-    def _read(self, text: str) -> tuple[dict[Key, Message], str]:
+    def _read(self, text: str) -> tuple[dict[Key, PoMessage], str]:
         """The entries, and the comments after the last."""
-        messages: dict[Key, Message] = {}
+        messages: dict[Key, PoMessage] = {}
         end = 0
         for match, message in _scan(text, self.name):
             if messages.setdefault(message.name, message) is not message:
@@ -258,7 +258,7 @@ class Po(Catalog):
         return messages, text[end:]
 
 
-def read_messages(data: bytes, name: str) -> Iterator[tuple[int, Message]]:
+def read_messages(data: bytes, name: str) -> Iterator[tuple[int, PoMessage]]:
     """Each entry that is not obsolete, with its line. The header and repeats are among them."""
     text = Saved.read(data, name, _CHARSET).text
     line, counted = 1, 0
@@ -268,7 +268,7 @@ def read_messages(data: bytes, name: str) -> Iterator[tuple[int, Message]]:
         yield line, message
 
 
-def _scan(text: str, name: str) -> Iterator[tuple[re.Match[str], Message]]:
+def _scan(text: str, name: str) -> Iterator[tuple[re.Match[str], PoMessage]]:
     def error(offset: int, cause: str) -> InputError:
         line = text.count("\n", 0, offset) + 1
         return InputError(f"{name}, line {line}: {cause}.")
@@ -290,17 +290,17 @@ def _live(obsolete: str) -> str:
     return re.sub(r"(?m)^#~ ?", "", obsolete.replace("#~|", "#|"))
 
 
-def _message(match: re.Match[str]) -> Message:
+def _message(match: re.Match[str]) -> PoMessage:
     """It has no texts if its plural forms are misnumbered."""
     above, comments, ids, context, msgid, plural, strings, msgstr = match.groups()
     sources: tuple[str, ...] = (intern(_unquoted(msgid)),)
     name = (_unquoted(context), *sources) if context else sources
     if not plural:
-        return Message(name, intern(above), comments, ids, strings, sources, (_unquoted(msgstr),))
+        return PoMessage(name, intern(above), comments, ids, strings, sources, (_unquoted(msgstr),))
     forms = _FORM.findall(strings)
     in_order = all(int(number) == place for place, (number, _) in enumerate(forms))
     texts = tuple(_unquoted(form) for _, form in forms if in_order)
-    return Message(
+    return PoMessage(
         name, intern(above), comments, ids, strings, (*sources, _unquoted(plural)), texts
     )
 
@@ -316,7 +316,7 @@ def _as_polib_reads(text: str) -> list[polib.POEntry]:
         return []
 
 
-def _agree(message: Message, entry: polib.POEntry) -> bool:
+def _agree(message: PoMessage, entry: polib.POEntry) -> bool:
     ours = (*message.name[:-1], *message.sources, *message.texts)
     forms = [text for _, text in sorted(entry.msgstr_plural.items())] or [entry.msgstr]
     theirs = (entry.msgctxt or "", entry.msgid, entry.msgid_plural, *forms)

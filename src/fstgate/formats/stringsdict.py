@@ -7,7 +7,7 @@ from typing import Any
 from fstgate.errors import InputError
 from fstgate.formats import apple
 from fstgate.formats.catalog import Catalog, Entry, Key, Languages, NotLocaleFile
-from fstgate.formats.markup import ILLEGAL, Element, Markup, Piece, escape
+from fstgate.formats.markup import ILLEGAL, Element, XmlPiece, XmlTree, escape
 from fstgate.formats.tree import Node
 from fstgate.messages import icu
 
@@ -15,7 +15,7 @@ _FRAME = "NSStringLocalizedFormatKey"
 _SETTINGS = ("NSStringFormatSpecTypeKey", "NSStringFormatValueTypeKey")
 
 
-class Stringsdict(Markup):
+class Stringsdict(XmlTree):
     def __init__(self, name: str, data: bytes, languages: Languages) -> None:
         Catalog.__init__(self, name, data, languages)
         root = self.parse()
@@ -48,7 +48,7 @@ class Stringsdict(Markup):
     def leaf(self, source: Node, old: Node | None, entry: Entry | None) -> str | None:
         return super().leaf(source, None if entry and old and not old.tail else old, entry)
 
-    def inline(self, element: Element) -> Iterator[Piece]:
+    def inline(self, element: Element) -> Iterator[XmlPiece]:
         raise self.error(self.text, element.start, f"<{element.name}> cannot stand in a string")
 
     def confirm(self) -> None:

@@ -15,7 +15,7 @@ from typing import NamedTuple, Self
 from fstgate.errors import InputError
 from fstgate.formats.document import Document, Line, Shown, Written
 from fstgate.formats.prose import Block, Passage, Prose, has_words
-from fstgate.formats.tagged import Piece, Role, Tagged, peeled, raw_of, text_pieces, tidied
+from fstgate.formats.tagged import Role, Tagged, TaggedPiece, peeled, raw_of, text_pieces, tidied
 
 # A sentence runs on across cues up to this many seconds apart, and over this many cues.
 LONGEST_PAUSE = 3.0
@@ -39,7 +39,7 @@ class Speech(NamedTuple):
 
     start: int
     end: int
-    pieces: list[Piece]
+    pieces: list[TaggedPiece]
     text: str
     times: tuple[float, float]
     is_turn: bool
@@ -104,7 +104,7 @@ class Subtitles(Document):
                 start += len(before)
                 yield Speech(start, start + len(raw_of(pieces)), pieces, text, times, bool(turn))
 
-    def _pieces(self, raw: str) -> list[Piece]:
+    def _pieces(self, raw: str) -> list[TaggedPiece]:
         found = []
         for at, part in enumerate(_MARKUP.split(raw)):
             if at % 2 == 0:
@@ -112,16 +112,16 @@ class Subtitles(Document):
                     found += text_pieces(line, self._unescaped)
             elif name := re.match(r"<(/?)([A-Za-z]+)", part):
                 kind = name[2].lower() if name[2].lower() in ("i", "b", "u") else "style"
-                found.append(Piece(Role.CLOSE if name[1] else Role.OPEN, part, kind))
+                found.append(TaggedPiece(Role.CLOSE if name[1] else Role.OPEN, part, kind))
             else:
-                found.append(Piece(Role.WHOLE, part, "x"))
+                found.append(TaggedPiece(Role.WHOLE, part, "x"))
         return found
 
     def _unescaped(self, raw: str) -> str:
         return " " if raw == "\x03" else unescape(raw) if self._is_vtt else raw
 
     def _passage(self, view: str, group: Sequence[Speech]) -> Passage:
-        space = Piece(Role.TEXT, " ", " ")
+        space = TaggedPiece(Role.TEXT, " ", " ")
         tagged = Tagged([piece for one in group for piece in (space, *one.pieces)][1:])
         between = [view[one.end : following.start] for one, following in pairwise(group)]
         write, read = (
@@ -223,7 +223,7 @@ def _runs_on(last: Speech, one: Speech, punctuated: bool) -> bool:
     return not _ENDED.search(last.text) and (small or punctuated)
 
 
-def _words(pieces: Sequence[Piece]) -> list[str]:
+def _words(pieces: Sequence[TaggedPiece]) -> list[str]:
     """Styled words stay together, as a style must end in the cue in which it starts."""
     words, depth = [""], 0
     for piece in pieces:

@@ -22,7 +22,7 @@ class Role(Enum):
     WHOLE = auto()
 
 
-class Piece(NamedTuple):
+class TaggedPiece(NamedTuple):
     role: Role
     raw: str
     """As the document has it."""
@@ -30,20 +30,20 @@ class Piece(NamedTuple):
     """What a reader sees. Of markup, its kind in small letters: `b`, `link`."""
 
 
-def text_pieces(raw: str, unescape: Callable[[str], str] = str) -> list[Piece]:
+def text_pieces(raw: str, unescape: Callable[[str], str] = str) -> list[TaggedPiece]:
     """Space at either end is a piece of its own, so that it can stay outside a sentence."""
     words = raw.strip()
     before, _, after = raw.partition(words) if words else (raw, "", "")
-    return [Piece(Role.TEXT, part, unescape(part)) for part in (before, words, after) if part]
+    return [TaggedPiece(Role.TEXT, part, unescape(part)) for part in (before, words, after) if part]
 
 
-def raw_of(pieces: Iterable[Piece]) -> str:
+def raw_of(pieces: Iterable[TaggedPiece]) -> str:
     return "".join(piece.raw for piece in pieces)
 
 
-def tidied(pieces: Iterable[Piece]) -> list[Piece]:
+def tidied(pieces: Iterable[TaggedPiece]) -> list[TaggedPiece]:
     """Every pair is closed and holds text. Other markup, side by side, is one whole piece."""
-    found: list[Piece] = []
+    found: list[TaggedPiece] = []
     opened: list[int] = []
     unpaired: list[int] = []
     for piece in pieces:
@@ -51,7 +51,7 @@ def tidied(pieces: Iterable[Piece]) -> list[Piece]:
             if not opened or found[opened[-1]].text != piece.text:
                 unpaired.append(len(found))
             elif all(map(_is_blank, found[(start := opened.pop()) + 1 :])):
-                piece = Piece(Role.WHOLE, raw_of(found[start:]) + piece.raw, piece.text)
+                piece = TaggedPiece(Role.WHOLE, raw_of(found[start:]) + piece.raw, piece.text)
                 del found[start:]
                 unpaired = [at for at in unpaired if at < start]
         elif piece.role is Role.OPEN:
@@ -59,7 +59,7 @@ def tidied(pieces: Iterable[Piece]) -> list[Piece]:
         found.append(piece)
     for at in opened + unpaired:
         found[at] = found[at]._replace(role=Role.WHOLE)
-    merged: list[Piece] = []
+    merged: list[TaggedPiece] = []
     for piece in found:
         if merged and piece.role is merged[-1].role is Role.WHOLE:
             merged[-1] = merged[-1]._replace(raw=merged[-1].raw + piece.raw)
@@ -68,7 +68,7 @@ def tidied(pieces: Iterable[Piece]) -> list[Piece]:
     return merged
 
 
-def peeled(pieces: Iterable[Piece]) -> tuple[str, list[Piece], str]:
+def peeled(pieces: Iterable[TaggedPiece]) -> tuple[str, list[TaggedPiece], str]:
     """What stands before the sentence, its own pieces, and what stands after it."""
     found = tidied(pieces)
     partners = _partners(found)
@@ -85,11 +85,11 @@ def peeled(pieces: Iterable[Piece]) -> tuple[str, list[Piece], str]:
     return raw_of(found[:start]), found[start:end], raw_of(found[end:])
 
 
-def _is_blank(piece: Piece) -> bool:
+def _is_blank(piece: TaggedPiece) -> bool:
     return piece.role is Role.WHOLE or (piece.role is Role.TEXT and not piece.text.strip())
 
 
-def _partners(pieces: Sequence[Piece]) -> dict[int, int]:
+def _partners(pieces: Sequence[TaggedPiece]) -> dict[int, int]:
     opened, found = [], {}
     for at, piece in enumerate(pieces):
         if piece.role is Role.OPEN:
@@ -104,8 +104,8 @@ class Tagged:
 
     __slots__ = ("markup", "text")
 
-    def __init__(self, pieces: Sequence[Piece]) -> None:
-        self.markup: dict[str, Piece] = {}
+    def __init__(self, pieces: Sequence[TaggedPiece]) -> None:
+        self.markup: dict[str, TaggedPiece] = {}
         own = "".join(piece.text for piece in pieces if piece.role is Role.TEXT)
         counts: Counter[str] = Counter()
         shown: list[str] = []
@@ -143,7 +143,7 @@ class Tagged:
                 return None
         return "".join(self.markup[p].raw if p in self.markup else escape(p) for p in parts)
 
-    def read(self, pieces: Iterable[Piece]) -> str:
+    def read(self, pieces: Iterable[TaggedPiece]) -> str:
         """The inverse of `write`. Markup that this sentence does not have is left out."""
         other = Tagged(tidied(pieces))
         free = {tag: piece for tag, piece in self.markup.items() if piece.role is not Role.CLOSE}

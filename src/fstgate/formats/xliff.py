@@ -9,7 +9,15 @@ from sys import intern
 from typing import Self
 
 from fstgate.formats.catalog import Catalog, Entry, Key, Languages, NotLocaleFile
-from fstgate.formats.markup import ILLEGAL, Element, Markup, Piece, escape, with_attribute, written
+from fstgate.formats.markup import (
+    ILLEGAL,
+    Element,
+    XmlPiece,
+    XmlTree,
+    escape,
+    with_attribute,
+    written,
+)
 from fstgate.formats.tree import Node
 
 _CONTAINERS = ("file", "body", "group", "unit")
@@ -39,7 +47,7 @@ class _Unit:
         return element, source, element.find("target")
 
 
-class Xliff(Markup):
+class Xliff(XmlTree):
     bilingual = marks_held = True
 
     def __init__(self, name: str, data: bytes, languages: Languages) -> None:
@@ -100,7 +108,7 @@ class Xliff(Markup):
         pieces = list(self.pieces(node.detail.elements()[1])) if node else []
         return text if not ILLEGAL.search(text) and written(text, pieces, escape) else None
 
-    def inline(self, element: Element) -> Iterator[Piece]:
+    def inline(self, element: Element) -> Iterator[XmlPiece]:
         attributes = self.attributes(element)
         marks = (attributes.get("mtype"), attributes.get("translate"))
         name = attributes.get("id") or attributes.get("mid") or attributes.get("startRef") or ""

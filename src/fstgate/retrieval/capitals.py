@@ -21,14 +21,14 @@ class Kind(Enum):
     ACRONYM = auto()
 
 
-class Reading(NamedTuple):
+class CasedWord(NamedTuple):
     written: str
     kind: Kind = Kind.WORD
     sure: bool = True
     """False where any word would have had the capital, as at the start of a sentence."""
 
 
-def agree(one: Sequence[Reading], other: Sequence[Reading]) -> bool:
+def agree(one: Sequence[CasedWord], other: Sequence[CasedWord]) -> bool:
     """Whether two runs of words, which are equal but for case and inflection, mean the same.
 
     A doubtful capital is settled by the words around it, so a word alone gets no such benefit.
@@ -54,28 +54,28 @@ class Capitals:
         self._text, self._language, self._translation = text, language, translation
         self.tokens = written_tokens(text, language)
 
-    def readings(self, start: int = 0, end: int | None = None) -> list[Reading]:
+    def readings(self, start: int = 0, end: int | None = None) -> list[CasedWord]:
         return list(map(self.reading, range(len(self.tokens))[start:end]))
 
-    def reading(self, place: int) -> Reading:
+    def reading(self, place: int) -> CasedWord:
         word = without_clitic(self.tokens[place])
         lower = word.lower()
         if word == lower:
-            return Reading(word)
+            return CasedWord(word)
         if (short := _ACRONYM.fullmatch(word)) and self._is_acronym(short[1]):
-            return Reading(word, Kind.ACRONYM, not self._shouts)
+            return CasedWord(word, Kind.ACRONYM, not self._shouts)
         marked = self._is_marked(place)
         if self._listed("also_names", lower):
             # May I, Mark the date: but not "In May I left".
             following = "".join(self.tokens[place + 1 : place + 2]).lower()
             verb = self._opens(place) and self._listed("after_verbs", following)
-            return Reading(lower, sure=False) if verb else Reading(word, Kind.NAME, marked)
+            return CasedWord(lower, sure=False) if verb else CasedWord(word, Kind.NAME, marked)
         # Where no word is spelled so in lower case, there is nothing to mistake it for.
         whole = self._is_copied(word) or any(a <= place < b for a, b in self._long_names)
         if not ((whole or self._is_name(place, word, marked)) and self._language.lists(lower)):
-            return Reading(word)
+            return CasedWord(word)
         # Capitals in a row may be a title: Chief Electoral Officer.
-        return Reading(word, Kind.NAME, whole or not self._in_a_run(place))
+        return CasedWord(word, Kind.NAME, whole or not self._in_a_run(place))
 
     def _is_acronym(self, word: str) -> bool:
         lower, language = word.lower(), self._language

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from fstgate.language.source import SourceLanguage
 from fstgate.language.tokens import is_word
-from fstgate.retrieval.capitals import Capitals, Reading, agree
+from fstgate.retrieval.capitals import Capitals, CasedWord, agree
 from fstgate.retrieval.entry import Entry
-from fstgate.retrieval.phrases import Phrase, Phrases, base_forms, search_notes, tokens
+from fstgate.retrieval.phrases import Phrase, PhraseFinder, base_forms, search_notes, tokens
 
 # How many senses of a word a prompt shows, and how many are weighed to choose them.
 SENSES = 3
@@ -72,11 +72,11 @@ class Dictionary:
             for written, own in found.items()
         }
 
-    def _meant(self, senses: list[_Sense], key: str, reading: Reading) -> list[_Sense]:
+    def _meant(self, senses: list[_Sense], key: str, reading: CasedWord) -> list[_Sense]:
         """Those that have the word as the text has it: the bird or the country."""
         return [one for one in senses if agree([self._reading(one.number, key)], [reading])]
 
-    def _read(self, number: int, key: str) -> Reading:
+    def _read(self, number: int, key: str) -> CasedWord:
         """How an entry writes the word that it was found by."""
         entry = self.entries[number]
         if not entry.source.islower():
@@ -84,7 +84,7 @@ class Dictionary:
             for place, token in enumerate(capitals.tokens):
                 if key in self._forms(token.lower()):
                     return capitals.reading(place)
-        return Reading(key)
+        return CasedWord(key)
 
     def _capitals(self, entry: Entry) -> Capitals:
         return Capitals(entry.source, self._language, entry.target)
@@ -147,7 +147,7 @@ class Dictionary:
         return self._fillers.union(search_notes(self._language.code).get("common", "").split())
 
     @cached_property
-    def _index(self) -> tuple[dict[Phrase, list[_Sense]], Phrases]:
+    def _index(self) -> tuple[dict[Phrase, list[_Sense]], PhraseFinder]:
         index: dict[Phrase, list[_Sense]] = {}
         for number, entry in enumerate(self.entries):
             nearest = dict(sorted(self._keys(entry.source), key=lambda key: -key[1]))
@@ -156,7 +156,7 @@ class Dictionary:
         for senses in index.values():
             senses.sort()
             del senses[_MOST_WEIGHED:]
-        return index, Phrases(index)
+        return index, PhraseFinder(index)
 
     def _keys(self, source: str) -> Iterator[tuple[Phrase, float]]:
         """What a headword or a definition can be found by."""

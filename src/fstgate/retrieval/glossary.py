@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from fstgate.language.source import SourceLanguage
-from fstgate.retrieval.capitals import Capitals, Reading, agree, same_source
+from fstgate.retrieval.capitals import Capitals, CasedWord, agree, same_source
 from fstgate.retrieval.entry import Entry
 from fstgate.retrieval.memory import Memory
-from fstgate.retrieval.phrases import Phrase, Phrases, base_forms, tokens
+from fstgate.retrieval.phrases import Phrase, PhraseFinder, base_forms, tokens
 
 
 @dataclass(frozen=True)
@@ -22,9 +22,9 @@ class Term:
     """Whether reviewers have decided it in different ways, so that no translation will do."""
 
 
-class _Index(NamedTuple):
+class _TermIndex(NamedTuple):
     decided: Mapping[Phrase, Sequence[Term]]
-    phrases: Phrases
+    phrases: PhraseFinder
     whole: Memory
 
 
@@ -39,8 +39,8 @@ class Glossary:
         for entry in self.entries:
             self._rows.setdefault(self._words(entry.source), []).append(entry)
         self._decided: Mapping[str, Term] = {}
-        self._built: tuple[Mapping[str, Term], _Index] | None = None
-        self._readings: dict[tuple[str, str], list[Reading]] = {}
+        self._built: tuple[Mapping[str, Term], _TermIndex] | None = None
+        self._readings: dict[tuple[str, str], list[CasedWord]] = {}
 
     def __bool__(self) -> bool:
         return bool(self._rows or self._decided)
@@ -80,7 +80,7 @@ class Glossary:
                     found[start] = places, term
         return [found[start] for start in sorted(found)]
 
-    def _term(self, index: _Index, words: Phrase, readings: Sequence[Reading]) -> Term | None:
+    def _term(self, index: _TermIndex, words: Phrase, readings: Sequence[CasedWord]) -> Term | None:
         for term in index.decided.get(words, ()):
             if agree(self._read(term.source, term.targets[0]), readings):
                 return term
@@ -88,7 +88,7 @@ class Glossary:
         rows = [row for row in rows if agree(self._read(row.source, row.target), readings)]
         return Term(rows[0].source, tuple(row.target for row in rows)) if rows else None
 
-    def _index(self) -> _Index:
+    def _index(self) -> _TermIndex:
         terms, built = self._decided, self._built
         if built is None or built[0] is not terms:
             decided: dict[Phrase, list[Term]] = {}
@@ -104,14 +104,14 @@ class Glossary:
                 )
             ]
             rows += (Entry(t.source, t.targets[0]) for t in terms.values() if not t.disputed)
-            phrases, whole = Phrases({**self._rows, **decided}), Memory(rows, self._language)
-            self._built = built = terms, _Index(decided, phrases, whole)
+            phrases, whole = PhraseFinder({**self._rows, **decided}), Memory(rows, self._language)
+            self._built = built = terms, _TermIndex(decided, phrases, whole)
         return built[1]
 
     def _words(self, source: str) -> Phrase:
         return tuple(tokens(source, self._language))
 
-    def _read(self, source: str, target: str) -> list[Reading]:
+    def _read(self, source: str, target: str) -> list[CasedWord]:
         if (source, target) not in self._readings:
             self._readings[source, target] = Capitals(source, self._language, target).readings()
         return self._readings[source, target]

@@ -42,7 +42,7 @@ def base_forms(token: str, language: SourceLanguage) -> list[str]:
     return list(dict.fromkeys([token, bare, language.lemma(bare)]))
 
 
-class Phrases:
+class PhraseFinder:
     def __init__(self, phrases: Mapping[Phrase, object]) -> None:
         self._phrases = phrases
         self._starts = {words[:size] for words in phrases for size in range(1, len(words) + 1)}

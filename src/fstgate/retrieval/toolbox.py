@@ -20,7 +20,7 @@ _ENGLISH = "en"
 
 
 @dataclass
-class _Sense:
+class _ToolboxSense:
     word_class: str
     fields: dict[str, list[str]] = field(default_factory=dict)
 
@@ -32,7 +32,7 @@ class _Word:
     line: int
     head: str
     variants: list[str] = field(default_factory=list)
-    senses: list[_Sense] = field(default_factory=lambda: [_Sense("")])
+    senses: list[_ToolboxSense] = field(default_factory=lambda: [_ToolboxSense("")])
 
 
 def read(path: Path, text: str, source: SourceLanguage) -> Iterator[Entry]:
@@ -69,7 +69,7 @@ def _words(text: str) -> list[_Word]:
             if marker == "ps" and not senses[-1].word_class:  # it may follow its gloss
                 senses[-1].word_class = value
             else:
-                senses.append(_Sense(value if marker == "ps" else senses[-1].word_class))
+                senses.append(_ToolboxSense(value if marker == "ps" else senses[-1].word_class))
         elif value:
             words[-1].senses[-1].fields.setdefault(marker, []).append(value)
     return words

@@ -26,7 +26,7 @@ from fstgate.formats.office.runs import (
     Whole,
     WordRuns,
 )
-from fstgate.formats.tagged import Piece, Role, text_pieces
+from fstgate.formats.tagged import Role, TaggedPiece, text_pieces
 
 _MARK = re.compile(r"(\x01([(.)])([a-z]+) ([^\x02]*)\x02)")
 _ROLES = {"(": Role.OPEN, ")": Role.CLOSE, ".": Role.WHOLE}
@@ -41,12 +41,12 @@ Carry = Callable[[Element], Element]
 """Makes an element of another file fit to stand in this one."""
 
 
-def pieces_of(line: str) -> list[Piece]:
+def pieces_of(line: str) -> list[TaggedPiece]:
     parts, found = _MARK.split(line), []
     for at in range(0, len(parts), 5):
         found += text_pieces(parts[at])
         if at + 1 < len(parts):
-            found.append(Piece(_ROLES[parts[at + 2]], parts[at + 1], parts[at + 3]))
+            found.append(TaggedPiece(_ROLES[parts[at + 2]], parts[at + 1], parts[at + 3]))
     return found
 
 
