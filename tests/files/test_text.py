@@ -129,3 +129,19 @@ def test_a_full_disk_leaves_the_old_file(monkeypatch):
     with pytest.raises(InputError, match="disk is full"):
         write_atomic("f", "new")
     assert {path.name: path.read_text() for path in Path().iterdir()} == {"f": "old"}
+
+
+@given(st.text("aâêîôÊÂéñ’“”… -\nkw", max_size=12))
+def test_windows_text_is_read_right_or_refused(text):
+    data = f"â {text}".encode("cp1252")
+    try:
+        assert decode(data, "f") == f"â {text}"
+    except InputError:
+        assert not data.decode(errors="ignore").isascii()
+
+
+def test_a_code_page_is_used_only_for_what_is_not_unicode():
+    for encoding in ("cp1257", "utf-8", "utf-16"):
+        assert decode("mētawēw".encode(encoding), "f", "windows-1257") == "mētawēw"
+    with pytest.raises(InputError, match="UTF-16 or no-such"):
+        decode(b"\xe2", "f", "no-such")
