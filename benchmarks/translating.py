@@ -69,12 +69,15 @@ def _harness(rows: Rows, analyzer: Path, options: list[str]) -> tuple[float, Sta
     drafts = {row["source"].strip(): row["draft"] for row in rows}
     asked: list[float] = []
 
-    def numbered(item: dict[str, Any]) -> str:
+    def answer(item: dict[str, Any]) -> str:
+        if alone := drafts.get(item["source"].strip()):
+            asked.append(time.perf_counter())
+            return alone
         lines = re.findall(r"(?m)^(\d+)\. (.*)", item["source"])
         asked.extend([time.perf_counter()] * len(lines))
         return "\n".join(f"{number}. {drafts[source.strip()]}" for number, source in lines)
 
-    with tempfile.TemporaryDirectory() as folder, _model(numbered) as server:
+    with tempfile.TemporaryDirectory() as folder, _model(answer) as server:
         command = [str(Path(sys.executable).with_name("mt-eval")), "run", "--no-cache", "-m", "m"]
         command += ["--corpus", str(shared("data/crk/edtekla-dev-v1.json")), "-o", "out"]
         command += ["--provider", "local", "--base-url", server.url, "--target-lang", "Plains Cree"]
