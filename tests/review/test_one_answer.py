@@ -10,6 +10,8 @@ import polib
 import pytest
 
 from fstgate import Source, Translator, localize_files
+from fstgate.project import saved_values
+from tests.review.conftest import Speaker
 from tests.server.running import serving
 from tests.standin import StandIn
 
@@ -65,6 +67,17 @@ class World:
         assert done.status_code == 200, done.text
         self.approved.add(text)
 
+    def decide_a_term(self):
+        """As the command does: from saved values, which it saves again."""
+        source, target = self.random.choice(TERMS).split("\t")
+        with (
+            Translator(gaps=False, **self.options) as translator,
+            saved_values.saved_values(translator.workspace()),
+        ):
+            Speaker(translator).term(
+                source, target, action=self.random.choice(["approve", "reject"])
+            )
+
     def undo(self):
         if open_ := [one["id"] for one in self.server.listed("history") if one["can_undo"]]:
             body = {"decisions": [self.random.choice(open_)], "reviewer": "Ann"}
@@ -115,6 +128,12 @@ class World:
             assert {one.source.text for one in items} <= {*self.keys.values(), "Open", LONGER[0]}
             released = {one.source: self.agreed(translator, one) for one in items}
             assert translator.usage.requests == 0
+        for _ in range(2):  # the second finds what the first has saved
+            with (
+                Translator(gaps=False, **self.options) as translator,
+                saved_values.saved_values(translator.workspace()),
+            ):
+                assert translator.queue.items() == items
         for key, text in self.keys.items():
             # A person's text may have moved with its source, to a key that is new.
             if target.get(key) not in self.by_hand.values() and key not in self.by_hand:
@@ -149,10 +168,11 @@ class World:
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_the_files_translate_the_server_and_the_queue_agree(seed, altlab, home):
+def test_the_files_translate_the_server_and_the_queue_agree(seed, altlab, home, monkeypatch):
+    monkeypatch.setattr(saved_values, "FEWEST", 0)
     with ExitStack() as stack:
         world = World(seed, stack, altlab, home)
-        decisions = [world.decide_a_word, world.decide_a_string, world.undo]
+        decisions = [world.decide_a_word, world.decide_a_string, world.decide_a_term, world.undo]
         edits = [world.edit_the_source, world.edit_the_target, world.change_the_glossary]
         world.check()
         for step in world.random.choices([*decisions * 2, *edits, world.delete_the_cache], k=STEPS):

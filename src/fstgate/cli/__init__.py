@@ -2,6 +2,7 @@
 
 import argparse
 import errno
+import gc
 import io
 import logging
 import os
@@ -72,6 +73,8 @@ def main(arguments: Sequence[str]) -> int:
 
 
 def run() -> None:
+    # A large project is millions of objects that live to the end, and would be searched in vain.
+    gc.set_threshold(100_000, 50)
     if sys.stderr is None:  # `print` would send notices among the results
         sys.stderr = Path(os.devnull).open("w")  # noqa: SIM115
     if sys.stdout is None:

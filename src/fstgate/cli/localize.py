@@ -1,7 +1,6 @@
 """`fstgate localize`"""
 
 import argparse
-import gc
 from collections import Counter
 from typing import TYPE_CHECKING
 
@@ -43,7 +42,6 @@ def main(arguments: argparse.Namespace) -> int:
     )
     from fstgate.localize.files import localize_files
 
-    gc.set_threshold(50_000)  # A large file is millions of objects that all live to the end.
     if arguments.check:
         return _check(arguments)
     with translator_for(arguments) as translator:

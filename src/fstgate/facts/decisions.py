@@ -104,7 +104,7 @@ class Decisions:
         self._history: dict[Topic, list[Decision]] = {}
         self._stamped: dict[int, Decision] = {}
         self._journal = Journal(folder, "decisions", self._parse, self._take, durable=True)
-        self.refresh = self._journal.refresh
+        self.refresh, self.checksum = self._journal.refresh, self._journal.checksum
 
     def number(self, decision: Decision) -> int:
         return self._numbers[decision]
@@ -122,7 +122,8 @@ class Decisions:
 
     def standing(self, topic: Topic) -> list[Decision]:
         """Those that have not been undone, the oldest first."""
-        history = self.history(topic)
+        if not (history := self.history(topic)):
+            return []
         undone = {decision.undoes for decision in history}
         return [one for one in history if one.action != "undo" and one.stamp not in undone]
 

@@ -112,7 +112,10 @@ class Standing:
                 words |= self._apply_sentence(topic, standing)
             elif topic.kind == "term":
                 words |= self.terms.apply(topic)
-                self._changes.everything = True
+                self._changes.terms.add(topic.subject)
+                self._changes.sources |= {topic.subject, ANY_APPROVAL}
+                # A stem's forms may stand in any string.
+                self._changes.everything |= any(one.like for one in self.decisions.history(topic))
         ruled_out = self.gate.morphology.stems.ruled_out
         for key in words:
             self._apply_word(key)

@@ -1,8 +1,6 @@
 """Reads every file, asks for all their strings in one run, and writes each target."""
 
-import gc
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
@@ -37,18 +35,6 @@ class Queue(Protocol):
     def keep_local(self, name: str, /) -> None: ...
 
 
-@contextmanager
-def _uncollected() -> Iterator[None]:
-    """A large file is millions of objects with no cycles, which the collector searches in vain."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
 class _File:
     def __init__(self, source: Path, target: Path, languages: Languages) -> None:
         self.local_only = is_local_only(source)
@@ -64,7 +50,6 @@ class _File:
             self._real
         )
 
-    @_uncollected()
     def _read(self, state: tuple[bytes | None, str | None]) -> None:
         self._seen, path = state, self.source
         data, has_target = read_bytes(path), bool(state[0] and not state[0].isspace())

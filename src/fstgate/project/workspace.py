@@ -36,7 +36,7 @@ class Workspace:
         offline = None if settings.model or read_only else self._offline
         self.deriver = Deriver(people, project.script, offline)
         self.stored_only = replace(self.deriver, offline=None)
-        self._memo = Memo(self.deriver)
+        self.memo = Memo(self.deriver)
 
     def is_outdated(self) -> bool:
         """Whether a glossary, dictionary or memory has been saved since it was read."""
@@ -46,13 +46,13 @@ class Workspace:
     def runner(self) -> "Runner":
         from fstgate.results.run import Runner
 
-        return Runner(self.deriver, self._memo, self.project.drafters.method)
+        return Runner(self.deriver, self.memo, self.project.drafters.method)
 
     @cached_property
     def queue(self) -> "Queue":
         from fstgate.review.queue import Queue
 
-        return Queue(self.facts, self._memo, lambda: self.glossing.glosser())
+        return Queue(self.facts, self.memo, lambda: self.glossing.glosser())
 
     @cached_property
     def glossing(self) -> "Glossing":

@@ -1,12 +1,13 @@
 """Remembers derived values until a fact changes that they rest on."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from fstgate.facts.changes import ANY_APPROVAL
 from fstgate.pipeline.result import Result, Source
 from fstgate.results.derive import Derived, Deriver
 from fstgate.retrieval.memory import source_key
+from fstgate.retrieval.phrases import base_forms, tokens
 
 AT_ONCE = 2000
 """Strings to derive together: enough for the gate's speed, and few enough for memory."""
@@ -36,6 +37,10 @@ class Memo:
     def get(self, source: Source) -> Derived | None:
         self._forget_what_changed()
         return self._values.get(source)
+
+    def known(self) -> dict[Source, Derived]:
+        self._forget_what_changed()
+        return dict(self._values)
 
     def values(self, sources: Sequence[Source]) -> list[Derived]:
         self._forget_what_changed()
@@ -76,7 +81,7 @@ class Memo:
         self._version += 1
         if self._values:
             words = self._with_replaced(changes.words)
-            if changes.everything or len(words) > _MOST_SEARCHED:
+            if changes.everything or len(words) + len(changes.terms) > _MOST_SEARCHED:
                 self._values, self._by_key, self._letters = {}, {}, {}
             keys = map(source_key, changes.sources)
             stale = {source for key in keys for source in self._by_key.pop(key, ())}
@@ -84,9 +89,22 @@ class Memo:
                 bare = self._facts.standing.bare
                 search = re.compile("|".join(re.escape(bare(word)) for word in words)).search
                 stale.update(source for source in self._values if search(self.letters(source)))
+            if changes.terms:
+                stale.update(self._with_terms(changes.terms))
             for source in stale:
                 self._values.pop(source, None)
         changes.clear()
+
+    def _with_terms(self, terms: Collection[str]) -> list[Source]:
+        """The strings that have every word of one of these terms, in any inflection or order."""
+        language = self._facts.standing.gate.source
+        wanted = [set(tokens(term, language)) for term in terms]
+
+        def has_one(text: str) -> bool:
+            own = {form for one in tokens(text, language) for form in base_forms(one, language)}
+            return any(words <= own for words in wanted)
+
+        return [source for source, one in self._values.items() if any(map(has_one, one.consulted))]
 
     def _with_replaced(self, keys: set[str]) -> set[str]:
         """What was replaced by one of these words stands or falls with it."""

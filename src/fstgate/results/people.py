@@ -1,6 +1,6 @@
 """What people have said of a text: in review, by hand in a file, or in the user's resources."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -83,6 +83,12 @@ class People:
             return None
         return max(lines, key=lambda line: line.stamp)
 
+    def _checked(self, texts: Collection[Text], *, repair: bool = False) -> Iterable[Checked]:
+        """No check of sense may hold a person's text, so its readings are not looked up."""
+        if not texts:
+            return ()
+        return self.checker.check_each(texts, repair=repair, suggest=False, sense=False)
+
     def _approved(self, approvals: dict[Source, Decision]) -> dict[Source, Result]:
         texts = [
             Text(
@@ -91,7 +97,7 @@ class People:
             for source, one in approvals.items()
         ]
         results = {}
-        gated = self.checker.check_each(texts, suggest=False) if texts else ()
+        gated = self._checked(texts)
         for (source, one), text, checked in zip(approvals.items(), texts, gated, strict=True):
             # An approval of a source in another case does not fit if its placeholders differ.
             if not checked.problems or one.subject == nfc(source.text):
@@ -108,7 +114,7 @@ class People:
 
     def _written(self, lines: dict[Source, Listing]) -> dict[Source, Result]:
         texts = [Text(line.by_hand, source.text, Author.EDITOR) for source, line in lines.items()]
-        gated = self.checker.check_each(texts, suggest=False) if texts else ()
+        gated = self._checked(texts)
         results, lists = {}, self.checker.gate.source.lists
         for (source, line), checked in zip(lines.items(), gated, strict=True):
             # A target may have begun as a copy of its source.
@@ -129,8 +135,8 @@ class People:
                 for source in wanted
                 if source not in results and (text := store.find(source.text))
             }
-            gated = self.checker.check_each(found.values(), repair=True, suggest=False)
-            for (source, one), checked in zip(found.items(), gated if found else (), strict=True):
+            gated = self._checked(found.values(), repair=True)
+            for (source, one), checked in zip(found.items(), gated, strict=True):
                 if not checked.problems:
                     results[source] = Result(source.text, checked, origin, draft=one.text)
         return results

@@ -1,8 +1,8 @@
 """Turns what a reviewer asks for into decisions that are safe to keep, or says why not."""
 
 import re
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any, Literal
 
@@ -40,6 +40,8 @@ class Reviewer:
 
     queue: Queue
     name: str
+    checked: Mapping[tuple[str, str], Checked] = field(default_factory=dict)
+    """What `check_written` has said already of texts that are about to be decided."""
 
     def __post_init__(self) -> None:
         if not self.name.strip():
@@ -97,14 +99,17 @@ class Reviewer:
         self._expect(topic, seen)
         if not topic.subject or (action == "approve" and not text):
             raise InputError("An empty text cannot be approved.")
-        checked = as_written(self.queue, topic.subject, text)
+        pair = topic.subject, text
+        written = self.checked.get(pair) or check_written(self.queue, [pair])[pair]
+        checked = as_approved(self.queue.facts, topic.subject, written)
         if action == "approve" and checked.problems:
             broken = "; ".join(map(str, checked.problems))
             raise InputError(f"This cannot be approved yet: {broken}.")
         made = self._answer(topic, seen, action, text=convert(checked, None).text, note=note)
         if action == "reject" or made.stamp:
             return [made]
-        self._query(topic.subject, text, querying)
+        if written.rejected:
+            self._query(topic.subject, text, querying)
         return [made._replace(**self._wording(topic, made.text))]
 
     def term(
@@ -173,8 +178,9 @@ class Reviewer:
         gate = self.queue.gate
         unknown = list(dict.fromkeys(gate.check(text, source).rejected))
         if querying == "slips" and unknown:
-            drafts = (item for item in self.queue.items() if item.source.text == source)
-            shown = {word.form for item in drafts for word in item.checked.words}
+            contexts = {one.context for one in self.queue.facts.strings.places(source)}
+            drafts = (self.queue.result(Source(source, context)) for context in contexts)
+            shown = {word.form for draft in drafts for word in draft.words}
             unknown = slips(gate, [word for word in unknown if word.form not in shown])
         if unknown:
             raise Unconfirmed(unknown)
@@ -188,7 +194,7 @@ class Reviewer:
         def words(text: str) -> list[str]:
             return [queue.gate.vouched.key(one) for one in queue.gate.tokenizer.tokens(text)]
 
-        if words(shown.text) != words(text):
+        if shown.text != text and words(shown.text) != words(text):
             return {"own": True, "draft": shown.text}
         earlier = ruling and ruling.approved
         return {"own": earlier.own, "draft": earlier.draft} if earlier else {}
@@ -321,6 +327,11 @@ class Reviewer:
 
 def as_written(queue: Queue, source: str, text: str) -> Checked:
     """A text as it would stand once approved. Its problems are those that no person may approve."""
-    checker = Checker(queue.gate, Glossary((), queue.gate.source))
-    checked = checker.check(Text(text, source or None, Author.REVIEWER), suggest=False)
-    return as_approved(queue.facts, source, checked)
+    return as_approved(queue.facts, source, check_written(queue, [(source, text)])[source, text])
+
+
+def check_written(queue: Queue, pairs: Iterable[tuple[str, str]]) -> dict[tuple[str, str], Checked]:
+    """Checks a reviewer's text for each source. Many at once are far quicker than one by one."""
+    checker, pairs = Checker(queue.gate, Glossary((), queue.gate.source)), dict.fromkeys(pairs)
+    texts = (Text(text, source or None, Author.REVIEWER) for source, text in pairs)
+    return dict(zip(pairs, checker.check_each(texts, suggest=False, sense=False), strict=True))

@@ -183,16 +183,19 @@ class Queue:
             )
             items = self._current().values() if stored and not self.facts.local_only else ()
             private = [item for item in items if item.local_only]
-            marked = [self._marked(proposal, private) for proposal in proposals]
+            keys = {source_key(item.source.text) for item in private}
+            marked = [self._marked(proposal, private, keys) for proposal in proposals]
             return self.decisions.decide(marked) if marked else []
 
-    def _marked(self, proposal: Decision, private: Sequence[Item]) -> Decision:
+    def _marked(self, proposal: Decision, private: Sequence[Item], keys: set[str]) -> Decision:
         """A decision on local_only text is local_only. An undo has the mark of what it undoes."""
         if proposal.action == "undo":
             return proposal
         if self.facts.local_only:
             return proposal._replace(local_only=True)
-        if proposal.kind == "word":
+        if not private:
+            local = False
+        elif proposal.kind == "word":
             parts = {self.standing.bare(proposal.subject)}
             if proposal.like:
                 parts |= self.gate.morphology.stems.stem(proposal.subject, proposal.like).roots
@@ -201,9 +204,7 @@ class Queue:
             terms = Glossary([Entry(proposal.subject, proposal.text)], self.gate.source)
             local = any(terms.find(item.source.text) for item in private)
         else:
-            local = any(
-                source_key(proposal.subject) == source_key(one.source.text) for one in private
-            )
+            local = source_key(proposal.subject) in keys
         return proposal._replace(local_only=local)
 
     def _is_open(self, key: str, word: Word) -> bool:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import Self
@@ -12,10 +13,18 @@ from typing import Self
 from fstgate.errors import InputError
 from fstgate.facts.decisions import Decision, Topic
 from fstgate.files.tables import Row, read_table
+from fstgate.gate import Checked
 from fstgate.language.orthography import nfc
 from fstgate.review import alternatives, terms, views
 from fstgate.review.glossed import glossed
-from fstgate.review.proposals import Querying, Reviewer, SentenceAction, TermAction, WordAction
+from fstgate.review.proposals import (
+    Querying,
+    Reviewer,
+    SentenceAction,
+    TermAction,
+    WordAction,
+    check_written,
+)
 from fstgate.review.queue import Item, Queue
 from fstgate.review.spreadsheet import Sheet, as_cell, from_cell
 from fstgate.review.typed import Unconfirmed
@@ -141,7 +150,12 @@ def read_sheet(path: Path, queue: Queue, name: str) -> Returned:
     if not rows:
         raise InputError(f"{path} has no rows. Is it the sheet that the speaker filled in?")
     rows = [Row(row.line, {k: from_cell(cell) for k, cell in row.cells.items()}) for row in rows]
-    reader, returned = _Reader(queue, name, rows), Returned()
+    with queue.facts.held_still():
+        return _returned(path, rows, _Reader(queue, name, rows))
+
+
+def _returned(path: Path, rows: Sequence[Row], reader: "_Reader") -> Returned:
+    returned = Returned()
     first: dict[Topic, tuple[int, Decision]] = {}
     for row in rows:
         try:
@@ -163,21 +177,41 @@ def read_sheet(path: Path, queue: Queue, name: str) -> Returned:
 class _Reader:
     def __init__(self, queue: Queue, name: str, rows: Sequence[Row]) -> None:
         self._queue, self._name = queue, name
-        # A sheet of release 0.1.0 names a string by its keys too.
-        self._items = {
-            _identity(item.source.text, context): item
-            for item in queue.items()
-            for context in (item.source.notes, item.source.context)
-        }
         self._approving: set[str] = set()
         self._ruled_out = set(self._queue.gate.vouched.replacements)
-        for row in rows:
+        self._codes: dict[str, _Code] = {}
+        texts = []
+        for cells in (row.cells for row in rows):
             with suppress(InputError):  # it is reported in its turn
-                self._note_word(row.cells)
+                code = self._codes[cells["Code"]] = _Code.read(cells["Code"])
+                self._note_word(code, cells)
+                if code.kind == "s" and any(asked := _asked(cells, code)):
+                    item, draft = self._shown(code.subject, cells)
+                    texts.append((item.topic.subject, nfc(asked[1] or draft).strip()))
+        self._checked = check_written(queue, texts)
 
-    def _note_word(self, cells: dict[str, str]) -> None:
+    @cached_property
+    def _items(self) -> dict[str, Item]:
+        """A sheet of release 0.1.0 names a string by its keys too."""
+        return {
+            _identity(item.source.text, context): item
+            for item in self._queue.items()
+            for context in {item.source.notes, item.source.context}
+        }
+
+    def _shown(self, subject: str, cells: dict[str, str]) -> tuple[Item, str]:
+        """What the speaker saw is what they decided on, even if the queue has a newer draft."""
+        identity, shown, _ = subject.split("-")
+        if (item := self._items.get(identity)) is None:
+            raise InputError(
+                "this sentence is not in the queue. Is this the project that it came from?"
+            )
+        text = item.text
+        return item, text if text == cells["Draft"] or _digest(text) == shown else cells["Draft"]
+
+    def _note_word(self, code: _Code, cells: dict[str, str]) -> None:
         """Other rows depend on what the sheet says of a word, wherever it says it."""
-        code, key = _Code.read(cells["Code"]), self._queue.gate.vouched.key
+        key = self._queue.gate.vouched.key
         if code.kind == "w":
             action, word = _ACTIONS.get(_said(cells)), key(code.subject)
             if action == "reject" or key(cells["Correction"] or cells["Draft"]) != word:
@@ -188,13 +222,13 @@ class _Reader:
     def proposals(self, cells: dict[str, str]) -> list[Decision]:
         if not (_said(cells) or cells["Correction"] or cells["Code"]):
             return []
-        code = _Code.read(cells["Code"])
+        code = self._codes.get(cells["Code"]) or _Code.read(cells["Code"])
         if code.pair != self._queue.facts.pair:
             raise InputError(f"this row is for {code.pair}, not {self._queue.facts.pair}.")
         action, correction = _asked(cells, code)
         if not (action or correction):
             return []
-        reviewer = Reviewer(self._queue, cells["Reviewer"] or self._name)
+        reviewer = Reviewer(self._queue, cells["Reviewer"] or self._name, self._checked)
         if code.kind == "w":
             proposals = self._word(reviewer, code.subject, action, correction, cells["Note"])
         elif code.kind == "t":
@@ -256,15 +290,9 @@ class _Reader:
         correction: str,
         cells: dict[str, str],
     ) -> list[Decision]:
-        identity, shown, _ = subject.split("-")
-        if (item := self._items.get(identity)) is None:
-            raise InputError(
-                "this sentence is not in the queue. Is this the project that it came from?"
-            )
+        item, draft = self._shown(subject, cells)
         if action == "name":
             raise InputError("only a word can be a name. Write approve or reject.")
-        # What the speaker saw is what they decided on, even if the queue has a newer draft.
-        draft = item.text if _digest(item.text) == shown else cells["Draft"]
         verb: SentenceAction = "reject" if action == "reject" and not correction else "approve"
         source, context = item.source.text, item.source.context
         seen = self._queue.decisions.seen(item.topic)
@@ -275,13 +303,13 @@ class _Reader:
         except Unconfirmed as error:
             raise InputError(f"{error} If it is right, write approve under Decision.") from None
         if verb == "approve" and not correction and self.is_new(made[0]):
-            self._refuse_ruled_out(draft, source)
+            self._refuse_ruled_out(self._checked[item.topic.subject, nfc(draft).strip()])
         return made
 
-    def _refuse_ruled_out(self, draft: str, source: str) -> None:
+    def _refuse_ruled_out(self, draft: Checked) -> None:
         """The speaker may think that the word is mended, but an approved text is never changed."""
         gate = self._queue.gate
-        for word in gate.check(draft, source, suggest=False).words:
+        for word in draft.words if self._ruled_out else ():
             written = word.original or word.text
             if word.status != "exempt" and gate.vouched.key(written) in self._ruled_out:
                 raise InputError(

@@ -1,0 +1,113 @@
+"""The actions of `fstgate review` that take a typed decision."""
+
+import argparse
+import getpass
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from fstgate.cli import stems
+from fstgate.cli.terms import after_term, unknown_in_terms
+from fstgate.errors import InputError
+
+if TYPE_CHECKING:
+    from fstgate.facts.decisions import Decision
+    from fstgate.review.proposals import Reviewer, SentenceAction, TermAction
+    from fstgate.review.queue import Queue
+
+
+def reviewer_name(arguments: argparse.Namespace) -> str:
+    name: str = arguments.reviewer or os.environ.get("FSTGATE_REVIEWER", "")
+    with suppress(KeyError, OSError):  # a container's user may have no name
+        return name or getpass.getuser()
+    return name
+
+
+def decide(queue: "Queue", arguments: argparse.Namespace) -> None:
+    from fstgate.facts.decisions import Conflict
+    from fstgate.review.proposals import Reviewer
+    from fstgate.review.typed import Unconfirmed
+
+    reviewer, values = Reviewer(queue, reviewer_name(arguments)), arguments.values
+    if arguments.action == "name" and len(values) > 1:
+        # Words that stand together in a source are one name, typed without quotes.
+        whole = " ".join(values)
+        values = [whole] if any(whole in item.source.text for item in queue.items()) else values
+    subjects = (
+        values[:1] if arguments.action in ("replace", "edit", "term") else dict.fromkeys(values)
+    )
+    try:
+        proposals = [one for each in subjects for one in _propose(queue, reviewer, each, arguments)]
+    except Conflict as error:
+        remedy = (
+            "Undo that first." if arguments.action == "undo" else "To overrule it, add --change."
+        )
+        raise InputError(f"{error} {remedy}") from None
+    except Unconfirmed as error:
+        raise InputError(f"{error} If it is right, add --vouch.") from None
+    unknown = unknown_in_terms(queue, proposals)
+    save(queue, proposals, as_json=arguments.json)
+    if arguments.action == "term":
+        after_term(queue, unknown)
+
+
+def _propose(
+    queue: "Queue", reviewer: "Reviewer", value: str, arguments: argparse.Namespace
+) -> list["Decision"]:
+    from fstgate.facts.decisions import Topic
+
+    action, note, decisions = arguments.action, arguments.note, queue.decisions
+    new = arguments.values[-1]
+
+    def seen(topic: Topic) -> int:
+        """Whoever types a command is taken to know of no decision, unless they say so."""
+        known = arguments.change or not decisions.standing(topic) or decisions.rivals(topic)
+        return decisions.seen(topic) if known else 0
+
+    if action == "term":
+        targets = arguments.values[1:]
+        ruling: TermAction = "name" if arguments.name else "reject" if arguments.free else "approve"
+        topic = queue.standing.terms.topic(value, name=arguments.name or targets == [value])
+        return reviewer.term(
+            value,
+            ruling,
+            seen(topic),
+            targets,
+            note=note,
+            like=arguments.like,
+            vouch=arguments.vouch,
+        )
+    if not value.isdecimal():
+        if action in ("edit", "undo"):
+            raise InputError(f"`fstgate review {action}` takes a number, not {value!r}.")
+        version = seen(Topic("word", queue.gate.vouched.key(value)))
+        return reviewer.word(
+            value, action, version, new, note=note, vouch=arguments.vouch, like=arguments.like
+        )
+    if action == "undo":
+        return reviewer.undo(int(value))
+    if action == "name":
+        raise InputError("Only a word can be a name.")
+    item = queue.item(int(value))
+    text = new if action in ("edit", "replace") else item.text
+    verb: SentenceAction = "reject" if action == "reject" else "approve"
+    how = item.source.text, item.source.context, verb, text, seen(item.topic), note
+    return reviewer.sentence(*how, querying="none" if arguments.vouch else "slips")
+
+
+def save(queue: "Queue", proposals: Sequence["Decision"], *, as_json: bool) -> None:
+    from fstgate.cli.output import print_json, printable, say
+    from fstgate.review import views
+
+    saved, released = queue.commit(proposals)
+    for decision in saved:
+        if as_json:
+            print_json(views.decision(queue, decision))
+        else:
+            print(f"{queue.decisions.number(decision)}\t{printable(str(decision))}")
+    stems.tell_reach(queue, saved)
+    held = len(queue.items("held"))
+    say(f"Decisions saved: {len(saved):,}. Strings released: {released:,}. Still held: {held:,}.")
+    if any(decision.local_only for decision in saved):
+        say("These draw on local_only data, so git leaves them out. Back up the reviews' folder.")
