@@ -1,5 +1,6 @@
 """Ten times the strings, memory pairs and queue items: CPU time and peak memory of the command."""
 
+import csv
 import os
 import random
 import subprocess
@@ -45,14 +46,36 @@ def _costs(count: int) -> dict[str, Cost]:
         memory.write_text("".join(rows), encoding="utf-8")
         files = ["--analyzer", str(analyzer)]
         translate = ["translate", *files, "--model", "m", "--base-url", server.url]
-        return {
+        review, sheet = ["review", *files], Path(name, "sheet.csv")
+        costs = {
             "translate strings": _measure(translate, sources[:count], name),
             "translate them again": _measure(translate, sources[:count], name),
-            "list queue items": _measure(["review", "words", *files], [], name),
+            "review words, the first time": _measure(review, [], name),
+            "review words again": _measure(review, [], name),
+            "review next": _measure([*review, "next"], [], name),
+            "review term": _measure([*review, "term", "license", "masinahikan"], [], name),
+            "review export": _measure([*review, "export", sheet.name, "--state", "all"], [], name),
+        }
+        _approve_sentences(sheet)
+        return costs | {
+            "import approvals": _measure([*review, "import", sheet.name, "--partial"], [], name),
+            "review words after that": _measure(review, [], name),
+            "translate one string": _measure(translate, sources[:1], name),
             f"memory pairs, for {_ASKED} sentences": _measure(
                 [*translate, "--memory", str(memory)], sources[count:], name
             ),
         }
+
+
+def _approve_sentences(sheet: Path) -> None:
+    with sheet.open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.reader(file))
+    place = next(row for row in rows if "Decision" in row).index("Decision")
+    for row in rows:
+        if row[:1] == ["sentence"]:
+            row[place] = "approve"
+    with sheet.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows(rows)
 
 
 def _pairs(count: int, analyzer: Path) -> dict[str, str]:

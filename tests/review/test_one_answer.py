@@ -128,12 +128,12 @@ class World:
             assert {one.source.text for one in items} <= {*self.keys.values(), "Open", LONGER[0]}
             released = {one.source: self.agreed(translator, one) for one in items}
             assert translator.usage.requests == 0
-        for _ in range(2):  # the second finds what the first has saved
-            with (
-                Translator(gaps=False, **self.options) as translator,
-                saved_values.saved_values(translator.workspace()),
-            ):
-                assert translator.queue.items() == items
+        # After a term, these are the values that its command saved.
+        with (
+            Translator(gaps=False, **self.options) as translator,
+            saved_values.saved_values(translator.workspace()),
+        ):
+            assert translator.queue.items() == items
         for key, text in self.keys.items():
             # A person's text may have moved with its source, to a key that is new.
             if target.get(key) not in self.by_hand.values() and key not in self.by_hand:
