@@ -11,7 +11,7 @@ import pytest
 from fluent.syntax import FluentParser, ast
 
 from fstgate import InputError, localize_files
-from fstgate.formats.catalog import Entry, Languages
+from fstgate.formats.catalog import CatalogEntry, Languages
 from fstgate.formats.registry import read_catalog
 from fstgate.localize.checking import check_files
 from fstgate.packs.catalog import find_pack
@@ -233,7 +233,9 @@ def test_any_text_is_written_so_that_its_reader_gets_it_back():
         fitted = {
             u.key: source.fit(u, 0, t) for u, t in zip(source.units(None), texts, strict=True)
         }
-        write(name, data := source.render(None, {k: Entry(k, (t,)) for k, t in fitted.items()}))
+        write(
+            name, data := source.render(None, {k: CatalogEntry(k, (t,)) for k, t in fitted.items()})
+        )
         assert {
             e.key: e.texts[0] for e in read_catalog(Path(name), data, languages).entries()
         } == fitted

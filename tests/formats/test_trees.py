@@ -11,7 +11,7 @@ from lxml import etree
 from ruamel.yaml import YAML
 
 from fstgate import InputError
-from fstgate.formats.catalog import Entry, Languages
+from fstgate.formats.catalog import CatalogEntry, Languages
 from fstgate.formats.registry import read_catalog
 from fstgate.packs.catalog import find_pack
 from tests.localize.site import edit, read, write
@@ -222,7 +222,7 @@ AWKWARD = st.text("aô '\"\\\n\t:#@?&<>{}[]-|*,\u2028😀", min_size=1, max_size
 def test_any_text_reads_back_as_it_was_written(name, text, value):
     source = catalog(name, text)
     key = source.units(None)[0].key
-    written = source.render(None, {key: Entry(key, (value,))}).decode()
+    written = source.render(None, {key: CatalogEntry(key, (value,))}).decode()
     assert catalog(name, written).entries()[0].texts == (value,)
 
 

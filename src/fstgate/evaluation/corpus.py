@@ -9,7 +9,7 @@ from fstgate.errors import InputError
 from fstgate.files.marks import is_local_only
 from fstgate.files.text import read_text, sha256, split_lines
 from fstgate.retrieval.entries import facing_forward, is_known_format, read_listing
-from fstgate.retrieval.entry import Entry, Listing
+from fstgate.retrieval.entry import Entry, EntryFile
 from fstgate.retrieval.sides import Sides
 
 _REFERENCE_NAMES = ("reference", "ref", "expected")
@@ -39,7 +39,7 @@ def read_corpus(path: Path, sides: Sides, references: Path | None = None) -> Cor
     """Any file that a memory may be. With `references`, both files are plain lines."""
     if references:
         digest = hashlib.sha256(f"{sha256(path)}{sha256(references)}".encode()).hexdigest()
-        listing = Listing(list(_parallel(path, references)), tidied=False)
+        listing = EntryFile(list(_parallel(path, references)), tidied=False)
     else:
         listing, digest = _listing(path, sides), sha256(path)
     if not listing.entries:
@@ -69,7 +69,7 @@ def read_hypotheses(path: Path, count: int) -> list[str]:
     return lines[:count]
 
 
-def _listing(path: Path, sides: Sides) -> Listing:
+def _listing(path: Path, sides: Sides) -> EntryFile:
     try:
         return read_listing(path, sides, _REFERENCE_NAMES)
     except InputError as error:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from sys import intern
 
-from fstgate.formats.catalog import Catalog, Entry, Key, Languages, NotLocaleFile
+from fstgate.formats.catalog import Catalog, CatalogEntry, Key, Languages, NotLocaleFile
 from fstgate.formats.markup import ILLEGAL, Element, XmlPiece, XmlTree, escape, written
 from fstgate.formats.saved import paired
 from fstgate.formats.tree import Node
@@ -42,7 +42,7 @@ class Android(XmlTree):
             return [form for form in self.add_plurals(children) if form.name in wanted]
         return children
 
-    def fit(self, unit: Entry, form: int, text: str) -> str | None:
+    def fit(self, unit: CatalogEntry, form: int, text: str) -> str | None:
         return text if written(text, self._marked.get(unit.texts[0], ()), escape) else None
 
     def encode(self, source: Node, place: Node, text: str) -> str:
@@ -107,7 +107,7 @@ class Android(XmlTree):
                 node.detail = self._marked[node.text] = pieces
         return node
 
-    def leaf(self, source: Node, old: Node | None, entry: Entry | None) -> str | None:
+    def leaf(self, source: Node, old: Node | None, entry: CatalogEntry | None) -> str | None:
         return super().leaf(source, None if entry and old and not old.tail else old, entry)
 
 

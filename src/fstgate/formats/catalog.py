@@ -15,7 +15,7 @@ class NotLocaleFile(InputError):
     """A sound file of some other kind. In a folder it is passed over."""
 
 
-class Entry(NamedTuple):
+class CatalogEntry(NamedTuple):
     """A string of a source file, or its translation."""
 
     key: Key
@@ -37,7 +37,7 @@ class Entry(NamedTuple):
     """The key of the target that a translation is moved from."""
 
 
-Changes = Mapping[Key, Entry | None]
+Changes = Mapping[Key, CatalogEntry | None]
 """The translations to write, and None for those to take out. Other keys stay as they are."""
 
 
@@ -51,11 +51,11 @@ class Catalog(ABC):
         self.name, self.data, self.languages = name, data, languages
 
     @abstractmethod
-    def units(self, target: Self | None) -> list[Entry]:
+    def units(self, target: Self | None) -> list[CatalogEntry]:
         """What this source asks for, with the target language's plural forms."""
 
     @abstractmethod
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[CatalogEntry]:
         """The translations in this target. An empty one is none."""
 
     @abstractmethod
@@ -73,11 +73,11 @@ class Catalog(ABC):
         file that is written or checked.
         """
 
-    def fit(self, unit: Entry, form: int, text: str) -> str | None:
+    def fit(self, unit: CatalogEntry, form: int, text: str) -> str | None:
         """A translation as this format needs it, or None if it cannot be written."""
         return text
 
-    def plain(self, unit: Entry, form: int, text: str) -> str:
+    def plain(self, unit: CatalogEntry, form: int, text: str) -> str:
         """The translation that `fit` made this of."""
         return text
 
@@ -104,7 +104,7 @@ class Catalog(ABC):
         """A key as people know it."""
         return ".".join(key)
 
-    def hint(self, unit: Entry) -> str:
+    def hint(self, unit: CatalogEntry) -> str:
         """The key, where it tells a translator anything."""
         return self.label(unit.key)
 

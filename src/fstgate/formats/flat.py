@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from fstgate.formats.catalog import Catalog, Entry, Languages
+from fstgate.formats.catalog import Catalog, CatalogEntry, Languages
 from fstgate.formats.saved import Saved
 from fstgate.formats.tree import Node, Tree
 
@@ -38,7 +38,7 @@ class Flat(Tree):
         self.root.head = opening + gap
         return own
 
-    def hint(self, unit: Entry) -> str:
+    def hint(self, unit: CatalogEntry) -> str:
         return "" if unit.key == unit.texts else self.label(unit.key)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from fluent.syntax import FluentParser, ast
 
-from fstgate.formats.catalog import Entry, Key, end_of
+from fstgate.formats.catalog import CatalogEntry, Key, end_of
 from fstgate.formats.flat import Flat, is_shortcut
 from fstgate.formats.fluent_patterns import INDENT, ShownPattern, after_key, read_back
 from fstgate.formats.tree import Node
@@ -41,7 +41,7 @@ class Fluent(Flat):
         """Fluent falls back on another language for a message, but not for what one refers to."""
         return group[0].startswith("-") or group[0] in self._referred
 
-    def fit(self, unit: Entry, form: int, text: str) -> str | None:
+    def fit(self, unit: CatalogEntry, form: int, text: str) -> str | None:
         shown = self._shown[unit.key]
         written = shown.fluent(text)
         again = written and read_back(written)

@@ -11,7 +11,15 @@ from typing import NamedTuple, Self
 import polib
 
 from fstgate.errors import InputError
-from fstgate.formats.catalog import Catalog, Changes, Entry, Key, Languages, end_of, interleave
+from fstgate.formats.catalog import (
+    Catalog,
+    CatalogEntry,
+    Changes,
+    Key,
+    Languages,
+    end_of,
+    interleave,
+)
 from fstgate.formats.saved import Saved
 from fstgate.language.plurals import plurals_of
 from fstgate.messages.syntax import find
@@ -139,7 +147,7 @@ class Po(Catalog):
         same = fields == self._fields
         return header.above + (str(header) if same else header.with_texts([lines], fuzzy=False))
 
-    def units(self, target: Self | None) -> list[Entry]:
+    def units(self, target: Self | None) -> list[CatalogEntry]:
         units = []
         for key, message in self._messages.items():
             if not message.sources[0].strip():
@@ -147,15 +155,15 @@ class Po(Catalog):
             note = " ".join([*key[:-1], *_NOTE.findall(message.comments)])
             texts = message.sources
             if len(texts) == 1:
-                units.append(Entry(key, texts, note))
+                units.append(CatalogEntry(key, texts, note))
             else:
                 counts = (target or self)._counts
                 texts = tuple(_source_for(numbers, *texts) for numbers in counts)
                 uses = tuple(f"plural form for n = {', '.join(map(str, n[:4]))}" for n in counts)
-                units.append(Entry(key, texts, note, uses))
+                units.append(CatalogEntry(key, texts, note, uses))
         return units
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[CatalogEntry]:
         entries = []
         for key, message in self._messages.items():
             if any(map(str.strip, message.texts)):
@@ -163,7 +171,7 @@ class Po(Catalog):
                 if len(sources) > 1:
                     sources = tuple(_source_for(numbers, *sources) for numbers in self._counts)
                 held = message.fuzzy or not all(message.texts)
-                entries.append(Entry(key, message.texts, held=held, sources=sources))
+                entries.append(CatalogEntry(key, message.texts, held=held, sources=sources))
         return entries
 
     def confirm(self) -> None:
@@ -179,7 +187,7 @@ class Po(Catalog):
                         f"{(message or some[-1]).name[-1]!r}. Find the fault with msgfmt -c."
                     )
 
-    def fit(self, unit: Entry, form: int, text: str) -> str | None:
+    def fit(self, unit: CatalogEntry, form: int, text: str) -> str | None:
         source = unit.texts[form]
         formats = any(re.match(r"(?!no-).*-format", f) for f in self._messages[unit.key].flags)
         return None if formats and text.count("%") > source.count("%") else text
@@ -221,7 +229,7 @@ class Po(Catalog):
     def label(self, key: Key) -> str:
         return "|".join(key)
 
-    def hint(self, unit: Entry) -> str:
+    def hint(self, unit: CatalogEntry) -> str:
         return ""
 
     @cached_property

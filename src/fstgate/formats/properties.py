@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Self
 
 from fstgate.formats import messageformat
-from fstgate.formats.catalog import Changes, Entry
+from fstgate.formats.catalog import CatalogEntry, Changes
 from fstgate.formats.flat import Flat, is_shortcut
 from fstgate.formats.saved import paired
 from fstgate.formats.tree import Node
@@ -48,7 +48,7 @@ class Properties(Flat):
             end = pair.end()
         self.root.tail = text[end:]
 
-    def fit(self, unit: Entry, form: int, text: str) -> str | None:
+    def fit(self, unit: CatalogEntry, form: int, text: str) -> str | None:
         pattern = messageformat.pattern_for(text, self._patterns[unit.key[0]])
         return pattern and messageformat.shown(pattern)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from fstgate.formats import apple
-from fstgate.formats.catalog import Entry, end_of
+from fstgate.formats.catalog import CatalogEntry, end_of
 from fstgate.formats.flat import Flat
 from fstgate.formats.saved import paired
 from fstgate.formats.tree import Node
@@ -40,7 +40,7 @@ class Strings(Flat):
             end = pair.end()
         self.root.tail = text[end:]
 
-    def fit(self, unit: Entry, form: int, text: str) -> str | None:
+    def fit(self, unit: CatalogEntry, form: int, text: str) -> str | None:
         return apple.fitted(unit.texts[form], text)
 
     def encode(self, source: Node, place: Node, text: str) -> str:

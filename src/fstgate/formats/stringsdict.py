@@ -6,7 +6,7 @@ from typing import Any
 
 from fstgate.errors import InputError
 from fstgate.formats import apple
-from fstgate.formats.catalog import Catalog, Entry, Key, Languages, NotLocaleFile
+from fstgate.formats.catalog import Catalog, CatalogEntry, Key, Languages, NotLocaleFile
 from fstgate.formats.markup import ILLEGAL, Element, XmlPiece, XmlTree, escape
 from fstgate.formats.tree import Node
 from fstgate.messages import icu
@@ -39,13 +39,13 @@ class Stringsdict(XmlTree):
         forms = self.add_plurals([child for child in children if child.name in icu.CATEGORIES])
         return [*(child for child in children if child.name not in icu.CATEGORIES), *forms]
 
-    def fit(self, unit: Entry, form: int, text: str) -> str | None:
+    def fit(self, unit: CatalogEntry, form: int, text: str) -> str | None:
         return None if ILLEGAL.search(text) else apple.fitted(unit.texts[form], text)
 
     def encode(self, source: Node, place: Node, text: str) -> str:
         return escape(apple.meant(text)).replace("\r", "&#13;")
 
-    def leaf(self, source: Node, old: Node | None, entry: Entry | None) -> str | None:
+    def leaf(self, source: Node, old: Node | None, entry: CatalogEntry | None) -> str | None:
         return super().leaf(source, None if entry and old and not old.tail else old, entry)
 
     def inline(self, element: Element) -> Iterator[XmlPiece]:

@@ -13,7 +13,7 @@ from fstgate.errors import InputError
 from fstgate.files.delimited import Record, with_cells
 from fstgate.files.tables import find_columns, text_rows
 from fstgate.files.text import decode
-from fstgate.formats.catalog import Catalog, Changes, Entry, Key, Languages, NotLocaleFile
+from fstgate.formats.catalog import Catalog, CatalogEntry, Changes, Key, Languages, NotLocaleFile
 
 _SOURCE = ("source text", "source string", "original", "text", "value", "string", "message")
 _TARGET = ("translation", "target text", "translated")
@@ -95,9 +95,9 @@ class Table(Catalog):
                     )
         return old
 
-    def units(self, target: Self | None) -> list[Entry]:
+    def units(self, target: Self | None) -> list[CatalogEntry]:
         return [
-            Entry(
+            CatalogEntry(
                 key,
                 (sheet.cell(row, "source"),),
                 "; ".join(filter(None, (sheet.cell(row, n) for n in _NOTES))),
@@ -106,15 +106,15 @@ class Table(Catalog):
             for key, row in sheet.keyed()
         ]
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[CatalogEntry]:
         return [
-            Entry(key, (text,), sources=(sheet.cell(row, "source"),))
+            CatalogEntry(key, (text,), sources=(sheet.cell(row, "source"),))
             for sheet in self._sheets.values()
             for key, row in sheet.keyed()
             if (text := sheet.cell(row, "target"))
         ]
 
-    def fit(self, unit: Entry, form: int, text: str) -> str | None:
+    def fit(self, unit: CatalogEntry, form: int, text: str) -> str | None:
         # A spreadsheet would run it as a formula.
         runs = _FORMULA.match(text) and text.lstrip()[0] != unit.texts[form][0]
         return None if runs or _CONTROL.search(text) else text.strip()
@@ -125,7 +125,7 @@ class Table(Catalog):
     def label(self, key: Key) -> str:
         return f"{key[0]}!{key[-1]}" if len(self._sheets) > 1 else key[-1]
 
-    def hint(self, unit: Entry) -> str:
+    def hint(self, unit: CatalogEntry) -> str:
         return unit.key[-1] if len(unit.key) == 3 else ""
 
     def render(self, target: Self | None, changes: Changes) -> bytes:

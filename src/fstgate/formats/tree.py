@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, ClassVar, Self
 
 from fstgate.errors import InputError
-from fstgate.formats.catalog import Catalog, Changes, Entry, Key, interleave
+from fstgate.formats.catalog import Catalog, CatalogEntry, Changes, Key, interleave
 from fstgate.formats.saved import Saved
 from fstgate.language.plurals import ordinals_of, plurals_of
 from fstgate.messages import icu
@@ -73,7 +73,7 @@ class Tree(Catalog):
         """The text of a value that stays as it is."""
         return node.head + node.body + node.tail
 
-    def leaf(self, source: Node, old: Node | None, entry: Entry | None) -> str | None:
+    def leaf(self, source: Node, old: Node | None, entry: CatalogEntry | None) -> str | None:
         if old and old.blank and (entry is None or source.blank):
             return self.kept(old)
         if entry is None:
@@ -90,17 +90,17 @@ class Tree(Catalog):
     def finish(self, text: str) -> str:
         return text
 
-    def units(self, target: Self | None) -> list[Entry]:
+    def units(self, target: Self | None) -> list[CatalogEntry]:
         return [_entry(*found) for found in self.leaves(self.root, (), None, source=True)]
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[CatalogEntry]:
         found = self.leaves(self.root, (), None, source=False)
         return [_entry(key, node, group) for key, node, group in found if not node.blank]
 
-    def fit(self, unit: Entry, form: int, text: str) -> str | None:
+    def fit(self, unit: CatalogEntry, form: int, text: str) -> str | None:
         return _QUOTING.sub("''", text) if self._quotes(unit.texts[form], text) else text
 
-    def plain(self, unit: Entry, form: int, text: str) -> str:
+    def plain(self, unit: CatalogEntry, form: int, text: str) -> str:
         return _QUOTED.sub("'", text) if self._quotes(unit.texts[form], text) else text
 
     def _quotes(self, source: str, text: str) -> bool:
@@ -166,10 +166,12 @@ def _branches(node: Node, key: Key) -> Iterator[tuple[Key, Node]]:
             yield from _branches(child, (*key, child.name))
 
 
-def _entry(key: Key, node: Node, group: Key | None) -> Entry:
+def _entry(key: Key, node: Node, group: Key | None) -> CatalogEntry:
     if node.text is None or node.blank or (_SETTING.fullmatch(node.text) and not node.detail):
-        return Entry(key, (node.body,), fixed=True, group=group)
-    return Entry(key, (node.text,), node.note, (node.form,) if node.form else ("",), group=group)
+        return CatalogEntry(key, (node.body,), fixed=True, group=group)
+    return CatalogEntry(
+        key, (node.text,), node.note, (node.form,) if node.form else ("",), group=group
+    )
 
 
 class _Writer:
@@ -193,7 +195,7 @@ class _Writer:
             self._anchors.add(node.anchor)
         return text
 
-    def _leaf(self, source: Node, old: Node | None, entry: Entry | None) -> str | None:
+    def _leaf(self, source: Node, old: Node | None, entry: CatalogEntry | None) -> str | None:
         if entry and entry.origin and self._tree.has_markup:
             place = old if old and old.tail else source
             return place.head + self._bodies[entry.origin] + place.tail

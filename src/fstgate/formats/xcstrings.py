@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, Self
 from fstgate.errors import InputError
 from fstgate.files.text import parse_json
 from fstgate.formats import apple
-from fstgate.formats.catalog import Catalog, Changes, Entry, Key, Languages, NotLocaleFile
+from fstgate.formats.catalog import Catalog, CatalogEntry, Changes, Key, Languages, NotLocaleFile
 from fstgate.formats.saved import Saved
 from fstgate.language.plurals import plurals_of
 
@@ -79,14 +79,16 @@ class Xcstrings(Catalog):
             return target
         return type(self)(target.name, target._encoded(root), self.languages)
 
-    def units(self, target: Self | None) -> list[Entry]:
+    def units(self, target: Self | None) -> list[CatalogEntry]:
         return [
-            Entry(key, (leaf.text,), self._note(key, leaf), (_form(leaf.path),), group=key[:2])
+            CatalogEntry(
+                key, (leaf.text,), self._note(key, leaf), (_form(leaf.path),), group=key[:2]
+            )
             for key, leaf in self._sources.items()
             if leaf.text.strip()
         ]
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[CatalogEntry]:
         entries = []
         for key, leaf in self._written.items():
             source, held = self._sources.get(key), leaf.state != "translated"
@@ -95,10 +97,12 @@ class Xcstrings(Catalog):
                 leaf.state == "new" and source and source.text == leaf.text
             ):
                 sources = (source.text,) if source else ()
-                entries.append(Entry(key, (leaf.text,), group=key[:2], held=held, sources=sources))
+                entries.append(
+                    CatalogEntry(key, (leaf.text,), group=key[:2], held=held, sources=sources)
+                )
         return entries
 
-    def fit(self, unit: Entry, form: int, text: str) -> str | None:
+    def fit(self, unit: CatalogEntry, form: int, text: str) -> str | None:
         return apple.fitted(unit.texts[form], text)
 
     def render(self, target: Self | None, changes: Changes) -> bytes:
@@ -133,7 +137,7 @@ class Xcstrings(Catalog):
     def label(self, key: Key) -> str:
         return ".".join(key[1:])
 
-    def hint(self, unit: Entry) -> str:
+    def hint(self, unit: CatalogEntry) -> str:
         return "" if " " in unit.key[1] or unit.key[1] == unit.texts[0] else unit.key[1]
 
     def _table(self, parent: object, name: str, key: str) -> Table:

@@ -8,7 +8,7 @@ from itertools import count
 from sys import intern
 from typing import Self
 
-from fstgate.formats.catalog import Catalog, Entry, Key, Languages, NotLocaleFile
+from fstgate.formats.catalog import Catalog, CatalogEntry, Key, Languages, NotLocaleFile
 from fstgate.formats.markup import (
     ILLEGAL,
     Element,
@@ -78,32 +78,34 @@ class Xliff(XmlTree):
     def label(self, key: Key) -> str:
         return ".".join(part for part in key if not part.startswith("<"))
 
-    def hint(self, unit: Entry) -> str:
+    def hint(self, unit: CatalogEntry) -> str:
         # Many tools number their units.
         label = self.label(unit.key)
         return "" if re.fullmatch(r"[\d.]*|[\da-f]{16,}", label) else label
 
-    def units(self, target: Self | None) -> list[Entry]:
+    def units(self, target: Self | None) -> list[CatalogEntry]:
         found = self.leaves(self.root, (), None, source=True)
         self._marked = {
             key: node for key, node, _ in found if node.detail and "<" in (node.text or "")
         }
         return super().units(target)
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[CatalogEntry]:
         entries = []
         for key, node, _ in self.leaves(self.root, (), None, source=False):
             unit = node.detail
             if unit is None and not node.blank:
-                entries.append(Entry(key, (node.body,), fixed=True))
+                entries.append(CatalogEntry(key, (node.body,), fixed=True))
             elif unit and unit.target:
                 sources = (node.text or "",)
                 entries.append(
-                    Entry(key, (unit.target,), held=unit.held, state=unit.state, sources=sources)
+                    CatalogEntry(
+                        key, (unit.target,), held=unit.held, state=unit.state, sources=sources
+                    )
                 )
         return entries
 
-    def fit(self, unit: Entry, form: int, text: str) -> str | None:
+    def fit(self, unit: CatalogEntry, form: int, text: str) -> str | None:
         node = self._marked.get(unit.key)
         pieces = list(self.pieces(node.detail.elements()[1])) if node else []
         return text if not ILLEGAL.search(text) and written(text, pieces, escape) else None
@@ -127,7 +129,7 @@ class Xliff(XmlTree):
             text = _TARGET_TAG.sub(lambda tag: with_attribute(tag[0], "xml:lang", code), text)
         return node.head + text
 
-    def leaf(self, source: Node, old: Node | None, entry: Entry | None) -> str | None:
+    def leaf(self, source: Node, old: Node | None, entry: CatalogEntry | None) -> str | None:
         if source.detail is None:
             return source.head + source.body if entry else None
         if old and old.detail and not (entry or old.detail.target) and old.text == source.text:
@@ -135,7 +137,7 @@ class Xliff(XmlTree):
         place = old if old and old.detail else source
         return place.head + self._written(source.detail, place.detail, entry)
 
-    def _written(self, source: _Unit, place: _Unit, entry: Entry | None) -> str:
+    def _written(self, source: _Unit, place: _Unit, entry: CatalogEntry | None) -> str:
         """The unit of `place`, with the source's source and the entry as its target."""
         unit, theirs, old = place.elements()
         ours = theirs if place is source else source.elements()[1]

@@ -11,7 +11,7 @@ from ruamel.yaml.error import YAMLError
 
 from fstgate.errors import InputError
 from fstgate.files.text import MAX_DEPTH
-from fstgate.formats.catalog import Catalog, Entry, Key, Languages, end_of
+from fstgate.formats.catalog import Catalog, CatalogEntry, Key, Languages, end_of
 from fstgate.formats.metadata import set_metadata_aside
 from fstgate.formats.saved import Saved
 from fstgate.formats.tree import Node, Tree
@@ -80,7 +80,7 @@ class Yaml(Tree):
         quoted = json.dumps(text, ensure_ascii=False)
         return _UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", quoted)
 
-    def leaf(self, source: Node, old: Node | None, entry: Entry | None) -> str | None:
+    def leaf(self, source: Node, old: Node | None, entry: CatalogEntry | None) -> str | None:
         if entry and old and not old.body and not source.blank:
             old = replace(old, head=f"{old.head} ")
         return super().leaf(source, old, entry)

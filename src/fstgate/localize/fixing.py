@@ -7,7 +7,7 @@ from pathlib import Path
 from fstgate.errors import InputError
 from fstgate.files.text import read_bytes
 from fstgate.files.write import write_atomic
-from fstgate.formats.catalog import Entry, Key, Languages
+from fstgate.formats.catalog import CatalogEntry, Key, Languages
 from fstgate.formats.registry import is_document, is_multilingual, read_catalog, read_document
 from fstgate.gate import Checked, Word
 from fstgate.language.pack import Pack
@@ -57,7 +57,7 @@ def _in_catalog(
     catalog = read_catalog(path, data, languages)
     units = {unit.key: unit for unit in catalog.units(catalog)}
     entries = {entry.key: entry for entry in catalog.entries()}
-    changes: dict[Key, Entry] = {}
+    changes: dict[Key, CatalogEntry] = {}
     unfit = set()
     for one, text in fixes.items():
         entry, unit = changes.get(one.entry) or entries.get(one.entry), units.get(one.entry)
@@ -65,7 +65,7 @@ def _in_catalog(
         known = unit and one.place < len(unit.texts)
         if entry and unit and there and known and (new := catalog.fit(unit, one.place, text)):
             texts = (*entry.texts[: one.place], new, *entry.texts[one.place + 1 :])
-            changes[entry.key] = Entry(entry.key, texts, held=entry.held)
+            changes[entry.key] = CatalogEntry(entry.key, texts, held=entry.held)
         else:
             unfit.add(one)
     written = read_catalog(path, catalog.render(catalog, changes), languages)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from fstgate.errors import InputError
-from fstgate.formats.catalog import Catalog, Entry, Key
+from fstgate.formats.catalog import Catalog, CatalogEntry, Key
 from fstgate.formats.registry import read_catalog
 from fstgate.localize.answers import (
     KEY,
@@ -46,7 +46,7 @@ class KeyedUpdate:
         self._units = {unit.key: unit for unit in source.units(self._target)}
         self._had = Holdings(source, self._units, self._target, rows or ())
         self._rows = self._had.rows
-        self._changes: dict[Key, Entry | None] = {}
+        self._changes: dict[Key, CatalogEntry | None] = {}
         for key, unit in self._units.items():
             if any(map(_HALF_CHARACTER.search, unit.texts)) and self._is_derived(key):
                 raise InputError(
@@ -114,7 +114,7 @@ class KeyedUpdate:
         return self._rows[key].owner == HELD and not self._source.marks_held
 
     def _answers(
-        self, unit: Entry, answers: Mapping[Wanted, Answer], summary: Summary
+        self, unit: CatalogEntry, answers: Mapping[Wanted, Answer], summary: Summary
     ) -> tuple[Answer, ...]:
         fitted = []
         for form, wanted in enumerate(() if unit.fixed else _wanted(unit)):
@@ -156,13 +156,13 @@ class KeyedUpdate:
         unknown = row.owner == APPROVED and not is_accounted_for(outcome)
         return unknown or any(answer.kind == "failed" for answer in outcome)
 
-    def _entry(self, unit: Entry, outcome: tuple[Answer, ...]) -> Entry | None:
+    def _entry(self, unit: CatalogEntry, outcome: tuple[Answer, ...]) -> CatalogEntry | None:
         if unit.fixed:
             return unit
         held = not all(answer.valid for answer in outcome)
         if (held and not self._source.marks_held) or not all(a.text.strip() for a in outcome):
             return None
-        return Entry(unit.key, tuple(answer.text for answer in outcome), held=held)
+        return CatalogEntry(unit.key, tuple(answer.text for answer in outcome), held=held)
 
     def _gaps(self, outcomes: Mapping[Key, tuple[Answer, ...]]) -> dict[Key | None, bool]:
         """The lists that lack a string, and whether the source fills the gap.
@@ -187,7 +187,7 @@ class KeyedUpdate:
                 filled[group] = True
         return filled
 
-    def _put(self, key: Key, new: Entry | None, owner: str) -> bool:
+    def _put(self, key: Key, new: CatalogEntry | None, owner: str) -> bool:
         """Whether the target has this text already."""
         row, source = self._rows.get(key), self._had.today[key]
         old = self._had.entry(key) if row else None
@@ -241,7 +241,7 @@ class KeyedUpdate:
                 summary.note(self._name, "", "note", f"{message}. Empty one to have it translated")
 
     def _read_back(
-        self, written: Catalog, meant: dict[Key, Entry], sourced: Mapping[Key, str]
+        self, written: Catalog, meant: dict[Key, CatalogEntry], sourced: Mapping[Key, str]
     ) -> Iterator[Row]:
         """Nothing is written unless it parses, and says what it was meant to."""
         written.confirm()
@@ -269,7 +269,7 @@ class KeyedUpdate:
             )
 
 
-def _wanted(unit: Entry) -> list[Wanted]:
+def _wanted(unit: CatalogEntry) -> list[Wanted]:
     return [
         Wanted(text, f"{unit.note}; {form}" if unit.note and form else unit.note or form)
         for text, form in zip(unit.texts, unit.forms, strict=True)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from sys import intern
 
-from fstgate.formats.catalog import Catalog, Entry, Key
+from fstgate.formats.catalog import Catalog, CatalogEntry, Key
 from fstgate.localize.lists import Shifts
 from fstgate.localize.record import (
     APPROVED,
@@ -32,7 +32,7 @@ class Holdings:
     def __init__(
         self,
         source: Catalog,
-        units: Mapping[Key, Entry],
+        units: Mapping[Key, CatalogEntry],
         target: Catalog | None,
         rows: Sequence[Row],
     ) -> None:
@@ -42,9 +42,9 @@ class Holdings:
         self.written = {entry.key: entry for entry in (target.entries() if target else ())}
         """What stands under each key, once the lists are in the source's order."""
         self.rows: dict[Key, Row] = {}
-        self.moved: dict[Key, Entry] = {}
+        self.moved: dict[Key, CatalogEntry] = {}
         """Translations that belong under another key than they stand under."""
-        self.dropped: list[Entry] = []
+        self.dropped: list[CatalogEntry] = []
         """Our items that their list no longer has."""
         self.reordered = False
         retired = target.retired() if target else ()
@@ -59,7 +59,7 @@ class Holdings:
             self._follow_keys()
             self._settle(target.lists() & source_lists)
 
-    def entry(self, key: Key) -> Entry:
+    def entry(self, key: Key) -> CatalogEntry:
         return self.moved.get(key) or self.written[key]
 
     def _recorded(self, lists: Collection[Key]) -> dict[Key, Row]:
@@ -85,7 +85,7 @@ class Holdings:
         placed = ((shifts.get(key, key), row) for key, row in recorded.items())
         return {key: row._replace(key=key) for key, row in placed if key}
 
-    def _row(self, entry: Entry, row: Row | None) -> Row:
+    def _row(self, entry: CatalogEntry, row: Row | None) -> Row:
         """Who wrote a translation, and for which source. With no record, a person did."""
         key, text, today = entry.key, hashed(entry), self.today.get(entry.key, NOTHING)
         if row and row.text == text:
@@ -107,12 +107,12 @@ class Holdings:
         return self.row(PERSON, digest(*entry.sources) if entry.sources else today, entry)
 
     @staticmethod
-    def row(owner: str, source: str, entry: Entry) -> Row:
+    def row(owner: str, source: str, entry: CatalogEntry) -> Row:
         plain = not (len(entry.texts) > 1 or entry.state)
         words = "" if plain else _unmarked(entry.texts[:1])[0]
         return Row(owner, source, hashed(entry), entry.key, words)
 
-    def _recycled(self, entry: Entry) -> Row | None:
+    def _recycled(self, entry: CatalogEntry) -> Row | None:
         """The row of the translation that a tool such as msgmerge offers here as a guess."""
         if not entry.held:
             return None
@@ -213,11 +213,11 @@ class Holdings:
                 self.rows[key] = row._replace(owner=OUTDATED)
 
 
-def hashed(entry: Entry) -> str:
+def hashed(entry: CatalogEntry) -> str:
     """A change of state, such as taking off `fuzzy`, is an edit too."""
     return digest(*entry.texts, "held" * entry.held, entry.state)
 
 
 def _unmarked(texts: tuple[str, ...]) -> list[str]:
     """The hashes that these words have in a file without states, finished and held."""
-    return [hashed(Entry((), texts, held=held)) for held in (False, True)]
+    return [hashed(CatalogEntry((), texts, held=held)) for held in (False, True)]

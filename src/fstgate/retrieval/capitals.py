@@ -15,7 +15,7 @@ _OPENS_SENTENCE = re.compile(r'[.!?:|•"“„«¿¡।]')
 _ACRONYM = re.compile(r"([A-Z]{2,5})s?")
 
 
-class Kind(Enum):
+class WordKind(Enum):
     WORD = auto()
     NAME = auto()
     ACRONYM = auto()
@@ -23,7 +23,7 @@ class Kind(Enum):
 
 class CasedWord(NamedTuple):
     written: str
-    kind: Kind = Kind.WORD
+    kind: WordKind = WordKind.WORD
     sure: bool = True
     """False where any word would have had the capital, as at the start of a sentence."""
 
@@ -63,19 +63,19 @@ class Capitals:
         if word == lower:
             return CasedWord(word)
         if (short := _ACRONYM.fullmatch(word)) and self._is_acronym(short[1]):
-            return CasedWord(word, Kind.ACRONYM, not self._shouts)
+            return CasedWord(word, WordKind.ACRONYM, not self._shouts)
         marked = self._is_marked(place)
         if self._listed("also_names", lower):
             # May I, Mark the date: but not "In May I left".
             following = "".join(self.tokens[place + 1 : place + 2]).lower()
             verb = self._opens(place) and self._listed("after_verbs", following)
-            return CasedWord(lower, sure=False) if verb else CasedWord(word, Kind.NAME, marked)
+            return CasedWord(lower, sure=False) if verb else CasedWord(word, WordKind.NAME, marked)
         # Where no word is spelled so in lower case, there is nothing to mistake it for.
         whole = self._is_copied(word) or any(a <= place < b for a, b in self._long_names)
         if not ((whole or self._is_name(place, word, marked)) and self._language.lists(lower)):
             return CasedWord(word)
         # Capitals in a row may be a title: Chief Electoral Officer.
-        return CasedWord(word, Kind.NAME, whole or not self._in_a_run(place))
+        return CasedWord(word, WordKind.NAME, whole or not self._in_a_run(place))
 
     def _is_acronym(self, word: str) -> bool:
         lower, language = word.lower(), self._language

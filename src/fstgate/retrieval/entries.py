@@ -21,7 +21,7 @@ from fstgate.language.source import SourceLanguage
 from fstgate.language.validators import NoValidator
 from fstgate.retrieval import exchange, json_entries, toolbox
 from fstgate.retrieval.columns import CLASS_NAMES, Columns
-from fstgate.retrieval.entry import LABELS, Entry, Listing
+from fstgate.retrieval.entry import LABELS, Entry, EntryFile
 from fstgate.retrieval.sides import Sides
 
 __all__ = ["Entry", "facing_forward", "is_known_format", "read_entries", "read_listing"]
@@ -60,20 +60,20 @@ def read_entries(
     return facing_forward(path, entries, sides)
 
 
-def read_listing(path: Path, sides: Sides, target_names: Sequence[str] = ()) -> Listing:
+def read_listing(path: Path, sides: Sides, target_names: Sequence[str] = ()) -> EntryFile:
     """`target_names` are more names for the target's key or column."""
     suffix, data = path.suffix.lower(), read_bytes(path)
     if (kind := kind_of(data)) == TOOLBOX:
         found = toolbox.read(path, decode(data, str(path)), sides.source)
-        return Listing([entry for entry in found if entry.target])
+        return EntryFile([entry for entry in found if entry.target])
     _refuse_other_kinds(path, kind)
     if suffix in _JSON:
         return _JSON[suffix](path, target_names)
     if suffix in _EXCHANGE:
         # These formats hold other languages too, and what is not translated yet.
         found = _EXCHANGE[suffix](path, sides.morphology.pack, sides.source)
-        return Listing([entry for entry in found if entry.source and entry.target])
-    return Listing(_from_table(path, sides, target_names))
+        return EntryFile([entry for entry in found if entry.source and entry.target])
+    return EntryFile(_from_table(path, sides, target_names))
 
 
 def is_known_format(path: Path) -> bool:

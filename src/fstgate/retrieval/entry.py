@@ -29,7 +29,7 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Listing:
+class EntryFile:
     """All that a file holds, in its order. Text from JSON is as written, and may be empty."""
 
     entries: Sequence[Entry]

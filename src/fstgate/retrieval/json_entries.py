@@ -7,13 +7,13 @@ from typing import Any
 from fstgate.errors import InputError
 from fstgate.files.marks import is_private
 from fstgate.files.text import parse_json, read_json, read_text, split_lines
-from fstgate.retrieval.entry import LABELS, Entry, Listing
+from fstgate.retrieval.entry import LABELS, Entry, EntryFile
 
 _SOURCE_KEYS = ("source", "src", "source_text")
 _TARGET_KEYS = ("target", "reference", "translation", "tgt", "target_text")
 
 
-def read(path: Path, target_keys: Sequence[str]) -> Listing:
+def read(path: Path, target_keys: Sequence[str]) -> EntryFile:
     """`target_keys` come before the usual ones."""
     document = read_json(path)
     if isinstance(document, list):
@@ -31,7 +31,7 @@ def read(path: Path, target_keys: Sequence[str]) -> Listing:
     return _listing(_flat(path, pairs), {})
 
 
-def read_lines(path: Path, target_keys: Sequence[str]) -> Listing:
+def read_lines(path: Path, target_keys: Sequence[str]) -> EntryFile:
     """JSON Lines. A line that has `dataset` and no source describes the whole file."""
     rows, private, head = [], False, dict[str, Any]()
     for number, line in enumerate(split_lines(read_text(path)), start=1):
@@ -49,12 +49,12 @@ def read_lines(path: Path, target_keys: Sequence[str]) -> Listing:
     return _listing(_records(rows, target_keys, private), head)
 
 
-def _listing(entries: Iterable[Entry], head: Mapping[str, Any]) -> Listing:
+def _listing(entries: Iterable[Entry], head: Mapping[str, Any]) -> EntryFile:
     dataset = _section(head, "dataset")
     pair = _section(head, "language_pair") or _section(dataset, "language_pair")
     languages = str(pair.get("source") or ""), str(pair.get("target") or "")
     name = str(dataset.get("id") or dataset.get("name") or "")
-    return Listing(list(entries), name, languages, tidied=False)
+    return EntryFile(list(entries), name, languages, tidied=False)
 
 
 def _section(document: Mapping[str, Any], name: str) -> Mapping[str, Any]:

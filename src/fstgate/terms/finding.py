@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from fstgate.language.source import SourceLanguage, without_clitic
 from fstgate.messages import choices
-from fstgate.retrieval.capitals import Capitals, Kind
+from fstgate.retrieval.capitals import Capitals, WordKind
 from fstgate.retrieval.content import Content
 from fstgate.retrieval.glossary import Glossary
 from fstgate.retrieval.phrases import Phrase, written_tokens
@@ -155,7 +155,7 @@ class _Corpus:
             owner = self.owners[at]
             capitals = Capitals(self.texts[owner], language)
             place = at - self.starts[owner]
-            if capitals.reading(place).kind is not Kind.WORD:
+            if capitals.reading(place).kind is not WordKind.WORD:
                 return True
             # Capitals in a row, in a text that is otherwise in lower case.
             rest = takewhile(bool, self.tokens[self.starts[owner] :])
