@@ -6,7 +6,6 @@ no runtime, and later runs hand the stored code straight to LLVM's loader.
 
 import ctypes
 import logging
-import sys
 import threading
 from collections.abc import Callable
 from functools import cache
@@ -50,10 +49,11 @@ def _load() -> tuple[Callable[..., int], object]:
 
 
 def _compile(llvm: Any, machine: Any) -> bytes:
+    logging.getLogger("fstgate").warning(
+        "Preparing the search engine, which takes about ten seconds. This happens once."
+    )
     from fstgate.fst.kernels.entry import compiled
 
-    if sys.stderr and sys.stderr.isatty():  # only a person wonders why nothing happens
-        logging.getLogger("fstgate").warning("Preparing the search engine. This happens once.")
     function = compiled()
     module = llvm.parse_assembly(function.inspect_llvm())
     module.get_function(function.native_name).name = _ENTRY
