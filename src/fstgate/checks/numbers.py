@@ -14,7 +14,7 @@ from fstgate.language.numerals import COMMA, POINT, Figure, Spelt, Vocabulary
 from fstgate.language.orthography import nfc
 from fstgate.messages.problems import Kind, Problem
 from fstgate.messages.structure import changes
-from fstgate.messages.syntax import PROTECTED
+from fstgate.messages.syntax import PROTECTED, find
 
 _DIGIT = re.compile(r"[\d¼-¾⅐-⅞]")
 _SPACED_THOUSANDS = re.compile(r"(?<=\d) (?=\d{3}(?!\d))")
@@ -38,7 +38,7 @@ def changed(case: Case) -> list[Problem]:
 
 
 def _prose(text: str) -> str:
-    return numerals.with_plain_digits(PROTECTED.sub("\ufffc", text))
+    return numerals.with_plain_digits(PROTECTED.sub("\ufffc", text) if find(text) else text)
 
 
 def _readings(text: str) -> list[str]:
@@ -95,11 +95,10 @@ class _Languages:
             _in_digits(theirs, their_words, ours, our_words, their_value),
             _other_words(ours, our_words, theirs, their_words),
         )
-        return (
-            self._misread(ours, theirs)
-            or changes(sorted(ours.values), sorted(theirs.values), "number")
-            or [*self._rearranged(ours, theirs), *_units(ours, theirs), *unmatched]
-        )
+        had, has = sorted(ours.values), sorted(theirs.values)
+        if had != has:
+            return self._misread(ours, theirs) or changes(had, has, "number")
+        return [*self._rearranged(ours, theirs), *_units(ours, theirs), *unmatched]
 
     def _with_colons(self, target: str, source: str) -> str:
         """Puts back the colon of each time that the source has."""
@@ -125,6 +124,8 @@ class _Languages:
 
     def _rearranged(self, ours: _Side, theirs: _Side) -> Iterator[str]:
         """What is wrong with figures such as 1/2, although the same values are there."""
+        if not any(one.marks for one in (*ours.figures, *theirs.figures)):
+            return
         before, after = _unpaired(ours.figures, theirs.figures)
         rewritten = {tuple(sorted(one.values)): one for one in after if one.marks}
         our_order, their_order = _in_order(before), _in_order(after)
@@ -159,6 +160,8 @@ def _in_digits(
     value: Callable[[str], str | None],
 ) -> _Side:
     """One text, with digits for the words that stand where the other text has digits."""
+    if not words:
+        return side
     wanted = Counter(other.values) - Counter(side.values)
     spare = Counter(one.digits for one in words) - Counter(one.digits for one in other_words)
     parts, done = [], 0
@@ -179,6 +182,8 @@ def _other_words(
     ours: _Side, our_words: Sequence[Spelt], theirs: _Side, their_words: Sequence[Spelt]
 ) -> list[str]:
     """A number in words may be put in any way, except as the word for another."""
+    if not (our_words and their_words):
+        return []
     before = {*ours.values, *(one.digits for one in our_words)}
     after = {*theirs.values, *(one.digits for one in their_words)}
     lost, new = (
@@ -208,8 +213,9 @@ def _in_order(figures: Sequence[Figure]) -> str:
 
 def _units(ours: _Side, theirs: _Side) -> Iterator[str]:
     """A symbol must stay, or become its word. A unit in words must only not become another."""
+    if not (needed := [measure for measure in _measures(ours, in_ranges=False) if measure[1]]):
+        return
     given = Counter((value, unit) for value, unit, _ in _measures(theirs, in_ranges=True))
-    needed = [measure for measure in _measures(ours, in_ranges=False) if measure[1]]
     lost = []
     for value, unit, is_symbol in needed:
         if given[value, unit]:

@@ -196,8 +196,9 @@ def _key(words: str) -> str:
 
 def _any_of(keys: Mapping[str, str]) -> str:
     """A pattern for the longest of them that ends where a word does."""
-    options = [
-        r"[\s-]".join(map(re.escape, key.split(" "))) + r"(?!\w)" * key[-1].isalnum()
-        for key in sorted(keys, key=len, reverse=True)
-    ]
-    return "|".join(options) or "(?!)"
+    # Grouped by first letter, so that a search tries only a few of them at each word.
+    rests: dict[str, list[str]] = {}
+    for key in sorted(keys, key=len, reverse=True):
+        first, *rest = (r"[\s-]" if letter == " " else re.escape(letter) for letter in key)
+        rests.setdefault(first, []).append("".join(rest) + r"(?!\w)" * key[-1].isalnum())
+    return "|".join(f"{first}(?:{'|'.join(own)})" for first, own in rests.items()) or "(?!)"
