@@ -36,7 +36,7 @@ DRAFTS = {
 @pytest.mark.parametrize(
     ("page", "expected"),
     [
-        ("README.md", ["awâsisak mêtawêwak.", "1 translated"]),
+        ("README.md", ["1 held", "awâsisak mêtawêwak.\nmasinahikanikamik kipahikâtêw."]),
         ("docs/tutorial.md", ["[review] masinahikanikamik", '"dogs": "niwâpamâwak atimwak."']),
     ],
 )
