@@ -136,7 +136,7 @@ function offer({ id, stage }, estimate) {
     stage === "new" &&
       p(
         "",
-        "The draft is much better if a speaker answers a few ",
+        "The draft can be better if a speaker answers a few ",
         link("questions", { view: "questions" }),
         " first.",
       ),

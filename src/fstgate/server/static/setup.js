@@ -245,7 +245,7 @@ function lists({ lists, fixed }) {
     own.length > 0,
     p(
       "",
-      `If you have any, they make the drafts much better. A spreadsheet will do, with one column in ${about.source?.name ?? "the source language"} and one in ${about.target.name}.`,
+      `If you have any, the drafts will follow them. A spreadsheet will do, with one column in ${about.source?.name ?? "the source language"} and one in ${about.target.name}.`,
     ),
     rows,
     about.ready &&
