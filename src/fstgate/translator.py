@@ -168,8 +168,8 @@ class Translator:
         """The text that a reviewer approved for a string."""
         facts = self._opened[-1].facts
         with facts.lock:
-            ruling = facts.ruling(replace(source, text=source.text.strip()), whole=True)
-        return ruling.approved.text if ruling and ruling.approved else None
+            decided = facts.decided_for(replace(source, text=source.text.strip()), whole=True)
+        return decided.approved.text if decided and decided.approved else None
 
     def conflicts(self, source: str, text: str) -> list[str]:
         """How a person's translation goes against the terms."""

@@ -21,7 +21,7 @@ class Speaker:
 
     def term(self, source, *targets, action="approve"):
         self.decisions.refresh()
-        seen = self._seen(self.queue.standing.terms.topic(source, name=action == "name"))
+        seen = self._seen(self.queue.in_force.terms.topic(source, name=action == "name"))
         return self.queue.commit(self.reviewer.term(source, action, seen, targets))
 
     def undo(self, number=None):

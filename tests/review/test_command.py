@@ -156,9 +156,9 @@ def test_letters_that_a_spreadsheet_program_damaged_are_never_approved(review, d
 
 
 @pytest.mark.parametrize("ruling", [{"Correction": "tânitê"}, {"Decision": "reject"}])
-def test_a_sheet_cannot_approve_a_sentence_with_a_word_that_it_rules_out(review, ruling):
+def test_a_sheet_cannot_approve_a_sentence_with_a_word_that_it_rules_out(review, decided):
     review("export", "sheet.csv")
-    fill_in("sheet.csv", {"tâniwâ": ruling, "tâniwâ atim?": {"Decision": "approve"}})
+    fill_in("sheet.csv", {"tâniwâ": decided, "tâniwâ atim?": {"Decision": "approve"}})
     assert "with “tâniwâ”, which is replaced" in review("import", "sheet.csv", status=2).err
 
 

@@ -107,7 +107,7 @@ def test_a_decision_overrules_the_glossary_and_is_one_topic_in_any_case(cree):
     speaker = Speaker(translator)
     speaker.term("Dog", "amisk")
     speaker.term("dog", "maskwa")
-    assert len(translator.queue.standing.terms.standing) == 1
+    assert len(translator.queue.in_force.terms.latest) == 1
     assert translator.translate("dog").text == "maskwa"
     assert translator.check("niwâpamâw atim", "I see a dog").status == "review"
 

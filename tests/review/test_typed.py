@@ -36,9 +36,9 @@ def test_a_slip_is_answered_with_the_word_that_was_meant(speaker):
 def test_one_undo_takes_back_a_replacement_and_its_new_word(speaker):
     speaker.word("atimx")
     speaker.word("atimm", "replace", "Atimz atimx", vouch=True)
-    assert speaker.queue.standing.words["atimm"].text == "atimz atimx"
+    assert speaker.queue.in_force.words["atimm"].text == "atimz atimx"
     speaker.undo()
-    assert list(speaker.queue.standing.words) == ["atimx"]
+    assert list(speaker.queue.in_force.words) == ["atimx"]
 
 
 def test_a_repeat_saves_nothing_and_another_answer_is_a_conflict(speaker):

@@ -42,7 +42,7 @@ def test_a_term_inflects_until_it_is_undone(cree):
         "service", "approve", 0, ["mihcêt pamihtâwina"], like="pimâtisiwin"
     )
     speaker.queue.commit(term)
-    assert speaker.decisions.standing(Topic("term", "service"))[0].like == "pimâtisiwin"
+    assert speaker.decisions.in_force(Topic("term", "service"))[0].like == "pimâtisiwin"
     assert rejected(cree(gaps=False), "pamihtâwinihk pamihtâwinaa") == ["pamihtâwinaa"]
     speaker.undo()
     assert rejected(translator, "pamihtâwinihk") == ["pamihtâwinihk"]

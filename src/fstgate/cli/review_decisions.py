@@ -62,16 +62,16 @@ def _propose(
 
     def seen(topic: Topic) -> int:
         """Whoever types a command is taken to know of no decision, unless they say so."""
-        known = arguments.change or not decisions.standing(topic) or decisions.rivals(topic)
+        known = arguments.change or not decisions.in_force(topic) or decisions.rivals(topic)
         return decisions.seen(topic) if known else 0
 
     if action == "term":
         targets = arguments.values[1:]
-        ruling: TermAction = "name" if arguments.name else "reject" if arguments.free else "approve"
-        topic = queue.standing.terms.topic(value, name=arguments.name or targets == [value])
+        answer: TermAction = "name" if arguments.name else "reject" if arguments.free else "approve"
+        topic = queue.in_force.terms.topic(value, name=arguments.name or targets == [value])
         return reviewer.term(
             value,
-            ruling,
+            answer,
             seen(topic),
             targets,
             note=note,
@@ -106,7 +106,7 @@ def save(queue: "Queue", proposals: Sequence["Decision"], *, as_json: bool) -> N
             print_json(views.decision(queue, decision))
         else:
             print(f"{queue.decisions.number(decision)}\t{printable(str(decision))}")
-    stems.tell_reach(queue, saved)
+    stems.tell_forms_covered(queue, saved)
     held = len(queue.items("held"))
     say(f"Decisions saved: {len(saved):,}. Strings released: {released:,}. Still held: {held:,}.")
     if any(decision.local_only for decision in saved):

@@ -29,7 +29,7 @@ def show_list(queue: "Queue", arguments: argparse.Namespace) -> None:
     elif arguments.action in ("history", "terms"):
         log = queue.history(arguments.search)
         if arguments.action == "terms":
-            log = [one for one in log if queue.standing.terms.standing.get(one.topic) == one]
+            log = [one for one in log if queue.in_force.terms.latest.get(one.topic) == one]
         rows = [views.decision(queue, one) for one in log]
         lines = [
             (

@@ -38,7 +38,7 @@ def list_models(queue: "Queue", words: Sequence[str], *, as_json: bool) -> None:
     say(f"Confirm the line whose forms are right. For the first: {command}")
 
 
-def tell_reach(queue: "Queue", saved: Sequence["Decision"]) -> None:
+def tell_forms_covered(queue: "Queue", saved: Sequence["Decision"]) -> None:
     """Shows forms that a decision on a stem has reached, for the reviewer to check."""
     from fstgate.cli.output import say
     from fstgate.review.grouping import by_stem

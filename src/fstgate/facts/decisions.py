@@ -58,7 +58,7 @@ class Decision(NamedTuple):
     """The subject of the decision that this one was made for, and is undone with."""
 
     @property
-    def ruling(self) -> tuple[object, ...]:
+    def content(self) -> tuple[object, ...]:
         """Equal for two decisions that say the same, whoever made them."""
         return self.action, self.text, self.others, self.like
 
@@ -120,7 +120,7 @@ class Decisions:
         history = self.history(topic)
         return self.number(history[-1]) if history else 0
 
-    def standing(self, topic: Topic) -> list[Decision]:
+    def in_force(self, topic: Topic) -> list[Decision]:
         """Those that have not been undone, the oldest first."""
         if not (history := self.history(topic)):
             return []
@@ -139,11 +139,11 @@ class Decisions:
 
     def rivals(self, topic: Topic) -> list[Decision]:
         """After a merge: decisions that differ, each made in ignorance of the other."""
-        if len(standing := self.standing(topic)) < 2:
+        if len(in_force := self.in_force(topic)) < 2:
             return []
-        *earlier, last = standing
+        *earlier, last = in_force
         unseen = [one for one in earlier if one.stamp > last.follows]
-        others = [one for one in unseen if one.ruling != last.ruling]
+        others = [one for one in unseen if one.content != last.content]
         return [*others, last] if others else []
 
     def decide(self, proposals: Sequence[Decision]) -> list[Decision]:

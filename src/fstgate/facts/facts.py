@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from fstgate.facts.changes import Changes
 from fstgate.facts.drafts import Drafts
 from fstgate.facts.folder import Folder
-from fstgate.facts.standing import Ruling, Standing
+from fstgate.facts.in_force import DecidedString, InForce
 from fstgate.facts.strings import Strings
 from fstgate.gate import Gate
 from fstgate.language.orthography import nfc
@@ -31,9 +31,9 @@ class Facts:
         dictionary: Dictionary,
     ) -> None:
         self.folder, self.lock, self.changes = folder, threading.RLock(), Changes()
-        self.standing = Standing(folder, gate, memory, glossary, self.changes)
+        self.in_force = InForce(folder, gate, memory, glossary, self.changes)
         self.dictionary = dictionary
-        self.decisions = self.standing.decisions
+        self.decisions = self.in_force.decisions
         self.drafts, self.strings = Drafts(folder, self.changes), Strings(folder, self.changes)
         self.pair = f"{gate.source.code}:{gate.pack.code}"
         self.local_data: list[str] = []
@@ -44,7 +44,7 @@ class Facts:
     @property
     def local_only(self) -> bool:
         """Whether what is made now may draw on data that must stay on this machine."""
-        return bool(self.local_data) or self.standing.local_only
+        return bool(self.local_data) or self.in_force.local_only
 
     def refresh(self, *, decisions_only: bool = False) -> None:
         """Takes in what other processes have stored. To check words, the decisions are enough."""
@@ -77,15 +77,15 @@ class Facts:
             self.drafts.flush()
             self.strings.flush()
 
-    def ruling(self, source: Source, *, whole: bool) -> Ruling | None:
+    def decided_for(self, source: Source, *, whole: bool) -> DecidedString | None:
         """What stands decided for a whole string, or for a sentence or branch inside one."""
-        if not (rulings := self.standing.rulings(source.text)):
+        if not (decided_strings := self.in_force.on_source(source.text)):
             return None
-        subject, language = nfc(source.text), self.standing.gate.source
+        subject, language = nfc(source.text), self.in_force.gate.source
         # Turkey is not turkey.
-        alike = (one for one in rulings if same_source(_entry(one), subject, language))
+        alike = (one for one in decided_strings if same_source(_entry(one), subject, language))
         return max(
-            (one for one in alike if not whole or self._reaches(one, source)),
+            (one for one in alike if not whole or self._serves(one, source)),
             key=lambda one: (
                 one.last.context == source.context,
                 one.last.subject == subject,
@@ -94,9 +94,9 @@ class Facts:
             default=None,
         )
 
-    def _reaches(self, ruling: Ruling, source: Source) -> bool:
+    def _serves(self, decided: DecidedString, source: Source) -> bool:
         """A decision serves another context too, unless the project tells the two apart."""
-        theirs = ruling.last.subject, ruling.last.context
+        theirs = decided.last.subject, decided.last.context
         if theirs[1] == source.context:
             return True
         if self.strings.in_files(*theirs) and self.strings.in_files(source.text, source.context):
@@ -107,5 +107,5 @@ class Facts:
         return self.drafts.get(source) is None
 
 
-def _entry(ruling: Ruling) -> Entry:
-    return Entry(ruling.last.subject, ruling.last.text)
+def _entry(decided: DecidedString) -> Entry:
+    return Entry(decided.last.subject, decided.last.text)

@@ -20,7 +20,7 @@ from fstgate.retrieval.phrases import Phrase, tokens
 class DecidedTerms:
     def __init__(self, decisions: Decisions, gate: Gate, glossary: Glossary) -> None:
         self._decisions, self._gate, self._glossary = decisions, gate, glossary
-        self.standing: dict[Topic, Decision] = {}
+        self.latest: dict[Topic, Decision] = {}
         """The latest decision that stands on each term."""
         self.disputed: set[Topic] = set()
         self._topics: dict[Phrase, set[Topic]] = {}
@@ -34,7 +34,7 @@ class DecidedTerms:
         if (own := Topic("term", source)) in alike:
             return own
         for topic in alike:
-            old = self.standing.get(topic)
+            old = self.latest.get(topic)
             theirs = Entry(topic.subject, old.text if old else "")
             ours = Entry(source, source * name)
             if same_source(theirs, source, language) and same_source(ours, topic.subject, language):
@@ -50,9 +50,9 @@ class DecidedTerms:
     def apply(self, topic: Topic) -> set[str]:
         """Gives the keys of the words that it now vouches for, or no longer does."""
         self._topics.setdefault(tuple(tokens(topic.subject, self._gate.source)), set()).add(topic)
-        self.standing.pop(topic, None)
-        if last := self._decisions.standing(topic)[-1:]:
-            self.standing[topic] = last[0]
+        self.latest.pop(topic, None)
+        if last := self._decisions.in_force(topic)[-1:]:
+            self.latest[topic] = last[0]
         rivals = self._decisions.rivals(topic)
         (self.disputed.add if rivals else self.disputed.discard)(topic)
         term = _term(rivals or last)

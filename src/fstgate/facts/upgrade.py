@@ -56,7 +56,7 @@ def take_in(path: Path, facts: Facts, only: Collection[Source] = ()) -> tuple[in
         texts = {one.text.strip() for one in only}
         drafts = [row for row in drafts if row[0].strip() in texts]
         written = [*(row[2] for row in drafts), *(one.shipped or "" for one in only)]
-        decisions = _bearing_on(decisions, only, written, facts.standing.gate)
+        decisions = _bearing_on(decisions, only, written, facts.in_force.gate)
     with facts.lock:
         facts.refresh()
         local = bool(facts.local_data)

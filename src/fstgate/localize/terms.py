@@ -29,7 +29,7 @@ def terms_in(translator: "Translator", paths: Sequence[Path], most: int) -> list
     sources = dict.fromkeys(one.text for one in _sources(translator, paths))
     with facts.lock:
         facts.refresh(decisions_only=True)
-        texts = [text for text in sources if not facts.standing.memory.find(text)]
+        texts = [text for text in sources if not facts.in_force.memory.find(text)]
         found = list(islice(terms.waiting(facts, texts), most))
     chooser = translator.runner().chooser if translator.project.settings.model else None
     if chooser and (stopped := chooser.propose(found, texts, translator.meter)):

@@ -62,7 +62,7 @@ class Workspace:
 
     def local_only(self) -> list[str]:
         """The names of all the data in use that must stay on this machine."""
-        decided = ["A decision made on local_only text"] * self.facts.standing.local_only
+        decided = ["A decision made on local_only text"] * self.facts.in_force.local_only
         return self.facts.local_data or decided
 
     def close(self) -> None:

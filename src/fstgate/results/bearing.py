@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from functools import lru_cache
 
 from fstgate.facts.decisions import Decision
-from fstgate.facts.standing import Standing
+from fstgate.facts.in_force import InForce
 from fstgate.gate import Checked
 from fstgate.language.orthography import skeleton
 from fstgate.language.tokens import is_word
@@ -20,26 +20,26 @@ _REMEMBERED = 50_000
 class Bearing:
     """`taught` has the stamps of the terms and corrections that a draft was made with."""
 
-    def __init__(self, standing: Standing, *, shows_examples: bool) -> None:
-        self._standing, self._shows_examples = standing, shows_examples
+    def __init__(self, in_force: InForce, *, shows_examples: bool) -> None:
+        self._in_force, self._shows_examples = in_force, shows_examples
         self._identities = lru_cache(_REMEMBERED)(self._identities_of)
         self._words = lru_cache(_REMEMBERED)(self._words_of)
 
     def awaits_reviewers(self, source: str, checked: Checked) -> bool:
         """Whether it has a term that is disputed, which no draft can satisfy."""
-        held = self._standing.terms.disputed and checked.problems
-        return bool(held) and any(term.disputed for term in self._standing.glossary.find(source))
+        held = self._in_force.terms.disputed and checked.problems
+        return bool(held) and any(term.disputed for term in self._in_force.glossary.find(source))
 
     def __call__(self, source: str, checked: Checked, taught: Collection[int]) -> bool:
-        standing = self._standing
+        in_force = self._in_force
         lacks = {one.place for one in checked.problems if one.kind is Kind.TERM}
-        for term in standing.glossary.find(source) if lacks else ():
+        for term in in_force.glossary.find(source) if lacks else ():
             if term.source in lacks and term.stamp and term.stamp not in taught:
                 return True
-        teachers = filter(None, map(standing.decisions.stamped, taught))
+        teachers = filter(None, map(in_force.decisions.stamped, taught))
         if any(self._is_withdrawn(one, checked) for one in teachers):
             return True
-        lessons = standing.memory.lessons.about(source, standing.gate.source)
+        lessons = in_force.memory.lessons.about(source, in_force.gate.source)
         if not (self._shows_examples and lessons):
             return False
         known = frozenset[str]().union(*(lessons[one] for one in lessons if one.stamp in taught))
@@ -52,13 +52,13 @@ class Bearing:
 
     def _is_withdrawn(self, teacher: Decision, checked: Checked) -> bool:
         """A term that is only changed needs nothing here, as the check of terms speaks for it."""
-        standing = self._standing
+        in_force = self._in_force
         if teacher.kind == "term":
-            now = standing.terms.standing.get(teacher.topic)
+            now = in_force.terms.latest.get(teacher.topic)
             return now is None or now.action == "reject"
-        if standing.memory.lessons.get(teacher.stamp):
+        if in_force.memory.lessons.get(teacher.stamp):
             return False
-        successor = standing.examples.get(teacher.topic)
+        successor = in_force.examples.get(teacher.topic)
         gone = self._words(teacher.text) - self._words(successor.text if successor else "")
         return self._count(gone - self._words(teacher.draft), self._words(checked.text)) > 0
 
@@ -80,9 +80,9 @@ class Bearing:
         return sum(not present.isdisjoint(self._identities(word)) for word in words)
 
     def _words_of(self, text: str) -> frozenset[str]:
-        gate = self._standing.gate
+        gate = self._in_force.gate
         return frozenset(map(gate.vouched.key, filter(is_word, gate.tokenizer.tokens(text))))
 
     def _identities_of(self, word: str) -> frozenset[str]:
-        lemmas = self._standing.gate.morphology.lemmas(word)
+        lemmas = self._in_force.gate.morphology.lemmas(word)
         return frozenset([word, *lemmas] if lemmas else [word, skeleton(word)[:_STEM]])

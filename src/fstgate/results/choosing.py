@@ -36,7 +36,7 @@ class Chooser:
             return None
         choices, stopped = Proposer(self.drafter).choices(new, texts, meter)
         with self.facts.lock:
-            self.facts.standing.choices.put(choices, local_only=self.facts.local_only)
+            self.facts.in_force.choices.put(choices, local_only=self.facts.local_only)
         return stopped
 
     def prepare(self, sentences: Sequence[Source], meter: Meter) -> None:
@@ -51,27 +51,27 @@ class Chooser:
 
     def chosen(self) -> Glossary:
         """The choices that no person has had a say on since."""
-        standing, language = self.facts.standing, self.facts.standing.gate.source
+        in_force, language = self.facts.in_force, self.facts.in_force.gate.source
         rows, content = [], Content(language)
         with self.facts.lock:
             for choice in self._choices().values():
                 if (
                     not choice.proposals
-                    or standing.terms.topic(choice.source) in standing.terms.standing
+                    or in_force.terms.topic(choice.source) in in_force.terms.latest
                 ):
                     continue
-                own, lessons = content.bases(choice.source), standing.memory.lessons
+                own, lessons = content.bases(choice.source), in_force.memory.lessons
                 shown = lessons.about(choice.source, language).items()
                 if any(one.stamp > choice.stamp and own <= shared for one, shared in shown):
                     continue
-                checked = standing.gate.check(choice.proposals[0].text, repair=True, suggest=False)
-                if not any(standing.rules_out(word.text) for word in checked.words):
+                checked = in_force.gate.check(choice.proposals[0].text, repair=True, suggest=False)
+                if not any(in_force.rules_out(word.text) for word in checked.words):
                     rows.append(Entry(choice.source, checked.text))
         return Glossary(rows, language)
 
     def _choices(self) -> dict[str, Choice]:
         with self.facts.lock:
-            choices = self.facts.standing.choices.current()
+            choices = self.facts.in_force.choices.current()
         return {
             key: one
             for key, one in choices.items()
@@ -84,19 +84,19 @@ class Chooser:
 
     def _recurring(self, sentences: Sequence[Source]) -> tuple[list[Recurring], list[str]]:
         """Only the terms that could otherwise come out differently in two requests."""
-        standing, drafts = self.facts.standing, self.facts.drafts
+        in_force, drafts = self.facts.in_force, self.facts.drafts
         with self.facts.lock:
             new = [
                 one
                 for one in sentences
                 if (stored := drafts.get(one)) is None or stored.draft.model not in self.models
             ]
-            decided = [topic.subject for topic in standing.terms.standing]
+            decided = [topic.subject for topic in in_force.terms.latest]
         # A choice could carry to a text what it must not learn from.
         if fit_one_request(len(new), self.drafter.batch_size) or any(one.exclude for one in new):
             return [], []
         texts = list(dict.fromkeys(one.text for one in new[:: math.ceil(len(new) / _MOST_READ)]))
-        found = recurring(texts, standing.gate.source, standing.glossary, decided)
+        found = recurring(texts, in_force.gate.source, in_force.glossary, decided)
         things = (one for one in found if one.noun and not one.name and len(one.texts) > 1)
         most = IN_A_REQUEST * min(math.ceil(len(new) / _SENTENCES_A_REQUEST), _MOST_REQUESTS)
         return list(islice(things, most)), texts

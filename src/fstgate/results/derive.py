@@ -106,7 +106,7 @@ class Deriver:
             if any(self.in_script(derived, one).text.strip() in unfit for one in scripts):
                 parts.append(UNFIT)
                 derived.result = result = assemble(text, parts, gate, None)
-        decided = any(map(facts.standing.was_decided, plan.consulted))
+        decided = any(map(facts.in_force.was_decided, plan.consulted))
         if decided or facts.local_only:
             local_only = result.local_only or facts.local_only
             derived.result = replace(result, decided=decided, local_only=local_only)

@@ -35,7 +35,7 @@ def _strings(deriver: Deriver, source: str) -> list[Source]:
     """A source in each context that the project has it in."""
     facts = deriver.people.facts
     contexts = [one.context for one in facts.strings.places(source.strip())]
-    contexts += (one.last.context for one in facts.standing.rulings(source))
+    contexts += (one.last.context for one in facts.in_force.on_source(source))
     return [Source(source, context) for context in dict.fromkeys(contexts or [""])]
 
 
@@ -43,19 +43,19 @@ def _as_derived(
     deriver: Deriver, text: str, values: Sequence[Derived], checked: Checked
 ) -> Checked | None:
     """None where the facts have nothing to add to the checks."""
-    written, standing = nfc(text).strip(), deriver.people.facts.standing
+    written, in_force = nfc(text).strip(), deriver.people.facts.in_force
     same = [
         (own, result.checked)
         for derived in values
         # Text that was typed into a file is what `check` is for, so it gets no benefit.
         if (own := derived.result).checked and own.origin != BY_HAND
         if own.approved or own.reasons != checked.reasons
-        for script in (None, *standing.gate.pack.scripts)
+        for script in (None, *in_force.gate.pack.scripts)
         if (result := deriver.in_script(derived, script)).text.strip() == written
     ]
     if same:
         return min(same, key=lambda pair: pair[0].status != "valid")[1]
-    letters = standing.letters
+    letters = in_force.letters
 
     def is_rejected(derived: Derived) -> bool:
         whole = len(derived.consulted) == 1

@@ -69,10 +69,10 @@ class Memo:
             words = [word for part in parts for word in part.words]
             written = " ".join(word.original or word.text for word in words)
             now = " ".join(word.form or word.text for word in words)
-            standing, standard = self._facts.standing, self._facts.standing.gate.pack.standard
+            in_force, standard = self._facts.in_force, self._facts.in_force.gate.pack.standard
             if not written.isascii():
                 written = " ".join(map(standard, written.split()))
-            self._letters[source] = standing.bare(f"{written} \0 {now}")
+            self._letters[source] = in_force.bare(f"{written} \0 {now}")
         return self._letters[source]
 
     def _forget_what_changed(self) -> None:
@@ -86,7 +86,7 @@ class Memo:
             keys = map(source_key, changes.sources)
             stale = {source for key in keys for source in self._by_key.pop(key, ())}
             if words:
-                bare = self._facts.standing.bare
+                bare = self._facts.in_force.bare
                 search = re.compile("|".join(re.escape(bare(word)) for word in words)).search
                 stale.update(source for source in self._values if search(self.letters(source)))
             if changes.terms:
@@ -97,7 +97,7 @@ class Memo:
 
     def _with_terms(self, terms: Collection[str]) -> list[Source]:
         """The strings that have every word of one of these terms, in any inflection or order."""
-        language = self._facts.standing.gate.source
+        language = self._facts.in_force.gate.source
         wanted = [set(tokens(term, language)) for term in terms]
 
         def has_one(text: str) -> bool:
@@ -108,7 +108,7 @@ class Memo:
 
     def _with_replaced(self, keys: set[str]) -> set[str]:
         """What was replaced by one of these words stands or falls with it."""
-        vouched, keys = self._facts.standing.gate.vouched, set(keys)
+        vouched, keys = self._facts.in_force.gate.vouched, set(keys)
         while keys and (
             more := {
                 old

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from fstgate.checks import Author, Checker, Text
 from fstgate.facts.decisions import Decision
 from fstgate.facts.facts import Facts
-from fstgate.facts.standing import Ruling
+from fstgate.facts.in_force import DecidedString
 from fstgate.facts.strings import Listing
 from fstgate.gate import Checked, Gate, Word
 from fstgate.language.notes import Note
@@ -42,38 +42,40 @@ class People:
 
     def said(self, sources: Sequence[Source], *, whole: bool) -> list[Said]:
         """The sources have no space around them. The gate is far quicker on many at once."""
-        rulings = [self.facts.ruling(source, whole=whole) for source in sources]
+        decided_strings = [self.facts.decided_for(source, whole=whole) for source in sources]
         by_hand = [self._by_hand(source) if whole else None for source in sources]
         approvals, written = {}, {}
-        for source, ruling, line in zip(sources, rulings, by_hand, strict=True):
+        for source, decided, line in zip(sources, decided_strings, by_hand, strict=True):
             # Of two people's texts, the later stands.
-            if ruling and ruling.approved and (not line or line.stamp < ruling.approved.stamp):
-                approvals[source] = ruling.approved
+            if decided and decided.approved and (not line or line.stamp < decided.approved.stamp):
+                approvals[source] = decided.approved
             elif line:
                 written[source] = line
         results = self._approved(approvals) | self._written(written)
         results |= self._in_resources([one for one in sources if one not in results])
         return [
-            self._under(ruling, results.get(source), written.get(source))
-            if ruling or source in results
+            self._under(decided, results.get(source), written.get(source))
+            if decided or source in results
             else _NOTHING
-            for source, ruling in zip(sources, rulings, strict=True)
+            for source, decided in zip(sources, decided_strings, strict=True)
         ]
 
-    def _under(self, ruling: Ruling | None, result: Result | None, line: Listing | None) -> Said:
-        if ruling is None:
+    def _under(
+        self, decided: DecidedString | None, result: Result | None, line: Listing | None
+    ) -> Said:
+        if decided is None:
             return Said(result)
-        rejected = tuple(one.text for one in ruling.rejected)
-        if ruling.rivals:
-            choice = f"reviewers disagree: {'; '.join(map(str, ruling.rivals))}"
+        rejected = tuple(one.text for one in decided.rejected)
+        if decided.rivals:
+            choice = f"reviewers disagree: {'; '.join(map(str, decided.rivals))}"
             return Said(result, Problem(Kind.REJECTED, choice), rejected)
         if result is None:  # no machine's draft of a rejected string is released unread
             return Said(None, REJECTED if rejected else None, rejected)
-        letters = self.facts.standing.letters
+        letters = self.facts.in_force.letters
         again = not result.approved and not set(map(letters, rejected)).isdisjoint(
             map(letters, (result.draft, result.text))
         )
-        later = line and any(one.stamp > line.stamp for one in ruling.rejected)
+        later = line and any(one.stamp > line.stamp for one in decided.rejected)
         return Said(result, REJECTED if again or later else None, rejected)
 
     def _by_hand(self, source: Source) -> Listing | None:
@@ -148,12 +150,12 @@ def as_approved(
     """A text on a person's word: nothing is changed, and only what is ruled out `since` fails."""
     if not checked.rejected:
         return checked
-    standing = facts.standing
+    in_force = facts.in_force
     words = [
         word
         if word.status != "rejected"
-        or (since is not None and standing.rules_out(word.form or word.text, since=since))
-        else _vouched(word, source, standing.gate)
+        or (since is not None and in_force.rules_out(word.form or word.text, since=since))
+        else _vouched(word, source, in_force.gate)
         for word in checked.words
     ]
     return replace(checked, words=words)

@@ -67,7 +67,7 @@ class _Due:
     @cached_property
     def _bearing(self) -> Bearing:
         shows = bool(self.method and self.method.drafter.shows_examples)
-        return Bearing(self.facts.standing, shows_examples=shows)
+        return Bearing(self.facts.in_force, shows_examples=shows)
 
     def _is_published(self, string: tuple[str, str]) -> bool:
         return len(self.facts.strings.in_files(*string)) > (string in self.unpublished)
@@ -75,7 +75,7 @@ class _Due:
     def _file_strings_with(self, sentence: tuple[str, str]) -> list[tuple[str, str]]:
         if not self._inside:
             for string in self.facts.strings.file_strings():
-                inner = sentences(Source(*string), self.facts.standing.gate)
+                inner = sentences(Source(*string), self.facts.in_force.gate)
                 for key in {string, *((one.text, one.context) for one in inner)}:
                     self._inside.setdefault(key, []).append(string)
         return self._inside.get(sentence, [])
@@ -210,7 +210,7 @@ class Runner:
             if one.checked and one.checked.rejected
         }
         if held and suggest:
-            suggested = self._facts.standing.gate.with_suggestions(list(held.values()))
+            suggested = self._facts.in_force.gate.with_suggestions(list(held.values()))
             for at, checked in zip(held, suggested, strict=True):
                 results[at] = replace(results[at], checked=checked)
         return results

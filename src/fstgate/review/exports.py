@@ -15,9 +15,9 @@ _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 def pairs(queue: Queue) -> list[Decision]:
     """The approved sentences, and then each translation of each term, the preferred one first."""
-    terms = queue.standing.terms
-    decided = (one for topic, one in terms.standing.items() if topic not in terms.disputed)
-    return queue.standing.approvals() + [each for one in decided for each in _each_text(one)]
+    terms = queue.in_force.terms
+    decided = (one for topic, one in terms.latest.items() if topic not in terms.disputed)
+    return queue.in_force.approvals() + [each for one in decided for each in _each_text(one)]
 
 
 def _each_text(decision: Decision) -> list[Decision]:

@@ -56,8 +56,8 @@ def find(queue: Queue) -> list[Gap]:
 
 def _approved(queue: Queue) -> Iterator[tuple[str, str, Decision]]:
     """Each word with its key and who approved it: in a sentence, in a term, and last alone."""
-    gate, standing = queue.gate, queue.standing
-    decided = [*standing.approvals(), *standing.terms.standing.values(), *standing.words.values()]
+    gate, in_force = queue.gate, queue.in_force
+    decided = [*in_force.approvals(), *in_force.terms.latest.values(), *in_force.words.values()]
     approvals = [one for one in decided if one.action == "approve"]
     texts = [", ".join((one.text, *one.others)) for one in approvals]
     sources = ["" if one.kind == "word" else one.subject for one in approvals]

@@ -75,12 +75,12 @@ class _Plan:
         self._worth = {feature: self._weight(feature) for feature in self._users}
         self._shown: set[Feature] = set()
         self._answered: set[int] = set()
-        standing, texts = queue.standing, [item.source.text for item in items]
+        in_force, texts = queue.in_force, [item.source.text for item in items]
         by_hand = (one.source.text for one in everything if one.result.origin == "person")
-        for text in {*by_hand, *(entry.source for entry in standing.memory.entries)}:
+        for text in {*by_hand, *(entry.source for entry in in_force.memory.entries)}:
             self._show(self._features(text), _DECAY)
-        settled = [row.source for row in standing.glossary.entries]
-        for source in settled + [term.source for term in standing.glossary.decided]:
+        settled = [row.source for row in in_force.glossary.entries]
+        for source in settled + [term.source for term in in_force.glossary.decided]:
             self._show(self._features(source), 0.0)
         self._terms = list(islice(terms.waiting(queue.facts, texts), _TERMS_WEIGHED * count))
 
@@ -98,8 +98,8 @@ class _Plan:
                 yield self._take(question)
 
     def _questions(self) -> Iterator[_Question]:
-        disputed = {topic.subject for topic in self._queue.standing.terms.disputed}
-        words, choices = self._queue.words(), self._queue.standing.choices.current()
+        disputed = {topic.subject for topic in self._queue.in_force.terms.disputed}
+        words, choices = self._queue.words(), self._queue.in_force.choices.current()
         by_key = {form.key: held for held in words for form in held.forms or [held]}
         asked_as_terms = set()
         for term in self._terms:

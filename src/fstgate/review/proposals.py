@@ -138,7 +138,7 @@ class Reviewer:
             )
         if action == "approve" and [" ".join(nfc(one).split()) for one in targets] == [source]:
             action = "name"
-        topic = self.queue.standing.terms.topic(source, name=action == "name")
+        topic = self.queue.in_force.terms.topic(source, name=action == "name")
         self._expect(topic, seen)
         if action != "approve":
             return [self._answer(topic, seen, action, text=source * (action == "name"), note=note)]
@@ -158,12 +158,12 @@ class Reviewer:
         old = decisions.log[number - 1] if 0 < number <= len(decisions.log) else None
         if old and self._is_mine(last := decisions.history(old.topic)[-1], undoes=old.stamp):
             return [last]
-        if old is None or old not in (standing := decisions.standing(old.topic)):
+        if old is None or old not in (in_force := decisions.in_force(old.topic)):
             raise InputError(f"There is no decision {number} to undo. It may be undone already.")
-        if old != standing[-1]:
-            raise Conflict(standing[-1:])
+        if old != in_force[-1]:
+            raise Conflict(in_force[-1:])
         whole = [
-            one for one in decisions.made_for(old) if decisions.standing(one.topic)[-1:] == [one]
+            one for one in decisions.made_for(old) if decisions.in_force(one.topic)[-1:] == [one]
         ]
         return [
             self._propose(
@@ -189,14 +189,14 @@ class Reviewer:
         """Whether the reviewer has put it in their own words, and in the place of what."""
         queue, source = self.queue, Source(topic.subject, topic.context)
         with queue.facts.lock:
-            shown, ruling = queue.result(source), queue.facts.ruling(source, whole=True)
+            shown, decided = queue.result(source), queue.facts.decided_for(source, whole=True)
 
         def words(text: str) -> list[str]:
             return [queue.gate.vouched.key(one) for one in queue.gate.tokenizer.tokens(text)]
 
         if shown.text != text and words(shown.text) != words(text):
             return {"own": True, "draft": shown.text}
-        earlier = ruling and ruling.approved
+        earlier = decided and decided.approved
         return {"own": earlier.own, "draft": earlier.draft} if earlier else {}
 
     def _target(self, text: str, source_words: Collection[str], vouch: bool) -> str:
@@ -210,7 +210,7 @@ class Reviewer:
             words += run if copied else self._words(" ".join(run), _LONGEST_TERM)
         for word in gate.check(" ".join(words), suggest=False).words:
             if word.note in (Note.REPLACED, Note.REFUSED):
-                decision = self.queue.standing.words.get(gate.vouched.key(word.text))
+                decision = self.queue.in_force.words.get(gate.vouched.key(word.text))
                 raise InputError(f"“{word.text}” cannot be used: {decision}.")
             if word.status == "rejected" and not vouch and gate.morphology.is_fragment(word.text):
                 raise Unconfirmed(
@@ -240,9 +240,9 @@ class Reviewer:
                 saved += [one._replace(serves=old.text) for one in made]
             text = new.text
         saved += self._on_lemma(word, old, action, text, note)
-        if (key := gate.vouched.key(word)) != old.text and key in self.queue.standing.words:
+        if (key := gate.vouched.key(word)) != old.text and key in self.queue.in_force.words:
             # An earlier decision on this very form would overrule the new one.
-            earlier = self.queue.decisions.standing(topic := Topic("word", key))
+            earlier = self.queue.decisions.in_force(topic := Topic("word", key))
             saved += [
                 self._propose(topic, "undo", undoes=one.stamp, local_only=one.local_only)
                 for one in earlier
@@ -253,9 +253,9 @@ class Reviewer:
         self, shown: str, lemma: Lemma, action: Action, text: str, note: str
     ) -> list[Decision]:
         """The reviewer has not seen what stands on a lemma that they were not shown."""
-        earlier = self.queue.standing.words.get(lemma.text)
+        earlier = self.queue.in_force.words.get(lemma.text)
         said = {"action": action, "text": text, "like": lemma.like, "note": note}
-        disputed = lemma.text in self.queue.standing.disputed_words
+        disputed = lemma.text in self.queue.in_force.disputed_words
         if earlier and not disputed and self._is_mine(earlier, **said):
             return [earlier]
         if earlier and self.queue.gate.vouched.key(shown) != lemma.text:
@@ -275,7 +275,7 @@ class Reviewer:
             raise InputError(f"“{part}” is the same word. To keep it, approve it.")
         (verdict,) = gate.check(part).words
         if verdict.note in (Note.REPLACED, Note.REFUSED) and own not in approving:
-            raise InputError(f"“{part}” cannot be used: {self.queue.standing.words.get(own)}.")
+            raise InputError(f"“{part}” cannot be used: {self.queue.in_force.words.get(own)}.")
         if verdict.status != "rejected" or own in approving:
             return []
         if not vouch:

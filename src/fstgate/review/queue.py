@@ -67,8 +67,8 @@ def _by_weight(held: HeldWord) -> tuple[int, int, str]:
 class Queue:
     def __init__(self, facts: Facts, memo: Memo, glosser: Callable[[], Glosser]) -> None:
         self.facts, self._memo, self.glosser = facts, memo, glosser
-        self.decisions, self.standing = facts.decisions, facts.standing
-        self.gate = facts.standing.gate
+        self.decisions, self.in_force = facts.decisions, facts.in_force
+        self.gate = facts.in_force.gate
         self._items: dict[int, Item] = {}
         self._shown: tuple[object, int] = None, 0
 
@@ -127,7 +127,7 @@ class Queue:
             for lemma, keys in by_stem(self.gate.morphology, whole):
                 group = self._group(lemma, [found.pop(key) for key in keys])
                 found[group.key] = group
-        wanted, bare = self._needle(search), self.standing.bare
+        wanted, bare = self._needle(search), self.in_force.bare
         words = (x for x in found.values() if any(wanted in bare(y.key) for y in x.forms or [x]))
         return sorted(words, key=_by_weight)
 
@@ -152,13 +152,13 @@ class Queue:
                     if word.text.islower():  # a capital may only have started a sentence
                         held.word = word
         wanted = self._needle(search)
-        words = [held for held in found.values() if wanted in self.standing.bare(held.key)]
+        words = [held for held in found.values() if wanted in self.in_force.bare(held.key)]
         return sorted(words, key=_by_weight)
 
     def history(self, search: str = "") -> list[Decision]:
         """The latest first."""
         self.facts.refresh(decisions_only=True)
-        wanted, bare = self._needle(search), self.standing.bare
+        wanted, bare = self._needle(search), self.in_force.bare
         return [
             one
             for one in self.decisions.log[::-1]
@@ -196,7 +196,7 @@ class Queue:
         if not private:
             local = False
         elif proposal.kind == "word":
-            parts = {self.standing.bare(proposal.subject)}
+            parts = {self.in_force.bare(proposal.subject)}
             if proposal.like:
                 parts |= self.gate.morphology.stems.stem(proposal.subject, proposal.like).roots
             local = any(part in self._memo.letters(one.source) for one in private for part in parts)
@@ -209,8 +209,8 @@ class Queue:
 
     def _is_open(self, key: str, word: Word) -> bool:
         """Undecided, disputed, or replaced by a word that does not pass in its turn."""
-        decision = self.standing.words.get(key) or self.standing.on_stem_of(key)
-        if decision is None or key in self.standing.disputed_words:
+        decision = self.in_force.words.get(key) or self.in_force.on_stem_of(key)
+        if decision is None or key in self.in_force.disputed_words:
             return True
         return decision.action != "reject" and not word.suggestions
 
@@ -227,13 +227,13 @@ class Queue:
         if result.status == "valid":
             return "approved" if result.approved or result.origin == BY_HAND else "valid"
         if any(one.kind is Kind.REJECTED for one in (result.checked or _NO_TEXT).problems):
-            ruling = self.facts.ruling(source, whole=True)
-            return "held" if ruling and ruling.rivals else "rejected"
+            decided = self.facts.decided_for(source, whole=True)
+            return "held" if decided and decided.rivals else "rejected"
         return "held"
 
     def _needle(self, search: str) -> str:
-        return self.standing.bare("".join(map(self.gate.pack.standard, search.split())))
+        return self.in_force.bare("".join(map(self.gate.pack.standard, search.split())))
 
     def _searchable(self, item: Item) -> str:
         texts = dict.fromkeys((item.source.text, item.result.draft, item.text, item.source.notes))
-        return self.standing.bare(" \0 ".join(texts))
+        return self.in_force.bare(" \0 ".join(texts))

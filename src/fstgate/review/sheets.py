@@ -120,7 +120,7 @@ def _term_rows(queue: Queue, search: str) -> list[list[str]]:
         draft = "".join(one["text"] for one in view["proposals"][:1])
         about = [f"Used {term.count} times.", *(f"As in: {texts[at]}" for at in term.texts[:1])]
         about += [f"From the {views.proposal_in_brief(one)}" for one in view["proposals"]]
-        seen = _latest(queue, queue.standing.terms.topic(term.source))
+        seen = _latest(queue, queue.in_force.terms.topic(term.source))
         code = str(_Code(queue.facts.pair, "t", seen, f"{term.source}-{_sealed(draft)}"))
         rows.append(["term", term.source, draft, *[""] * 4, "\n".join(about), code])
     return rows
@@ -239,16 +239,16 @@ class _Reader:
             proposals = self._sentence(reviewer, code.subject, action, correction, cells)
         # Only now is it known whether the row differs from what was decided since the export.
         last = proposals[-1]
-        standing = self._queue.decisions.standing(last.topic)
-        if standing and standing[-1].stamp > code.seen and self.is_new(last):
-            raise InputError(f"conflict: {standing[-1]}, after this sheet was made.")
+        in_force = self._queue.decisions.in_force(last.topic)
+        if in_force and in_force[-1].stamp > code.seen and self.is_new(last):
+            raise InputError(f"conflict: {in_force[-1]}, after this sheet was made.")
         return proposals
 
     def is_new(self, new: Decision) -> bool:
         if self._queue.decisions.rivals(new.topic):
             return True
-        old = self._queue.decisions.standing(new.topic)
-        return not old or old[-1].ruling != new.ruling
+        old = self._queue.decisions.in_force(new.topic)
+        return not old or old[-1].content != new.content
 
     def _word(
         self, reviewer: Reviewer, word: str, action: WordAction | None, correction: str, note: str
@@ -278,7 +278,7 @@ class _Reader:
             raise InputError("a name stays as it is written. Clear the Correction or the Decision.")
         verb: TermAction = "name" if action == "name" else "approve"
         verb = "reject" if action == "reject" and not correction else verb
-        topic = self._queue.standing.terms.topic(source, name=verb == "name" or targets == [source])
+        topic = self._queue.in_force.terms.topic(source, name=verb == "name" or targets == [source])
         seen = self._queue.decisions.seen(topic)
         return reviewer.term(source, verb, seen, targets, note=cells["Note"])
 

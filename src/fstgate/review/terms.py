@@ -36,29 +36,29 @@ def unread(items: Sequence[Item]) -> list[Item]:
 
 def waiting(facts: Facts, texts: Sequence[str]) -> Iterator[Recurring]:
     """The undecided terms of these texts, the most useful first, after any that are disputed."""
-    standing = facts.standing
-    for topic in sorted(standing.terms.disputed):
-        stamp, find = standing.terms.standing[topic].stamp, standing.glossary.find
+    in_force = facts.in_force
+    for topic in sorted(in_force.terms.disputed):
+        stamp, find = in_force.terms.latest[topic].stamp, in_force.glossary.find
         own = [at for at, text in enumerate(texts) if any(t.stamp == stamp for t in find(text))]
         settles = len(own) * len(topic.subject.split())
         yield Recurring(topic.subject, len(own), settles, False, tuple(own))
-    decided = [topic.subject for topic in standing.terms.standing]
-    yield from recurring(texts, standing.gate.source, standing.glossary, decided)
+    decided = [topic.subject for topic in in_force.terms.latest]
+    yield from recurring(texts, in_force.gate.source, in_force.glossary, decided)
 
 
 def offers(facts: Facts, source: str, choice: Choice | None) -> list[Offer]:
     """People's words come first, and the model's choice is always among them."""
-    standing, found = facts.standing, dict[str, tuple[Proposal, Origin]]()
+    in_force, found = facts.in_force, dict[str, tuple[Proposal, Origin]]()
 
     def add(proposal: Proposal, origin: Origin) -> None:
-        found.setdefault(standing.gate.vouched.key(proposal.text), (proposal, origin))
+        found.setdefault(in_force.gate.vouched.key(proposal.text), (proposal, origin))
 
-    for rival in facts.decisions.rivals(standing.terms.topic(source)):
+    for rival in facts.decisions.rivals(in_force.terms.topic(source)):
         for text in filter(None, (rival.text, *rival.others)):
             add(Proposal(text), Origin.REVIEWER)
-    if known := standing.memory.find(source):
+    if known := in_force.memory.find(source):
         add(Proposal(known), Origin.MEMORY)
-    words = standing.gate.source.lemma
+    words = in_force.gate.source.lemma
     for word, entries in facts.dictionary.find(source).items():
         if list(map(words, word.split())) == list(map(words, source.split())):
             for entry in entries[: max(_MOST_PROPOSALS - 1 - len(found), 0)]:
@@ -67,13 +67,13 @@ def offers(facts: Facts, source: str, choice: Choice | None) -> list[Offer]:
         if len(found) < _MOST_PROPOSALS:
             add(proposal, Origin.MODEL)
     texts = [proposal.text for proposal, _ in found.values()]
-    gated = standing.gate.check_each(texts, [source] * len(texts)) if texts else ()
+    gated = in_force.gate.check_each(texts, [source] * len(texts)) if texts else ()
     return [Offer(*one, checked) for one, checked in zip(found.values(), gated, strict=True)]
 
 
 def conflicts(facts: Facts, source: str, text: str) -> list[str]:
     """How a person's text goes against the terms. It is never changed or held for that."""
-    gate, glossary = facts.standing.gate, facts.standing.glossary
+    gate, glossary = facts.in_force.gate, facts.in_force.glossary
     if not (own := {term.source: term for term in glossary.find(source) if not term.disputed}):
         return []
     case = Case(source, text, gate.check(text, source, suggest=False), gate, glossary)
@@ -86,5 +86,5 @@ def conflicts_of(queue: Queue, item: Item) -> list[str]:
 
 
 def in_conflict(queue: Queue, search: str = "") -> list[Item]:
-    items = queue.items(None, search) if queue.standing.glossary else []
+    items = queue.items(None, search) if queue.in_force.glossary else []
     return [item for item in items if conflicts_of(queue, item)]

@@ -50,9 +50,9 @@ def approved_examples(deriver: Deriver, licensed: Sequence[Entry], *, local: boo
     facts, gate, found = deriver.people.facts, deriver.people.checker.gate, Examples()
     with facts.lock:
         facts.refresh()
-        approvals = facts.standing.approvals()
+        approvals = facts.in_force.approvals()
         derived = deriver.derive([Source(one.subject, one.context) for one in approvals])
-    letters = facts.standing.letters
+    letters = facts.in_force.letters
     theirs = {(letters(entry.source), letters(entry.target)) for entry in licensed}
     for decision, result in zip(approvals, (one.result for one in derived), strict=True):
         private = decision.local_only or bool(facts.local_data)

@@ -78,7 +78,7 @@ def _sentence_with(queue: Queue, item: Item, held: HeldWord) -> Json:
 
 
 def sentence(queue: Queue, item: Item) -> Json:
-    standing = queue.decisions.standing(item.topic)
+    in_force = queue.decisions.in_force(item.topic)
     return {
         "id": item.number,
         "source": item.source.text,
@@ -92,16 +92,16 @@ def sentence(queue: Queue, item: Item) -> Json:
         "origin": item.result.origin,
         "model": item.result.model,
         "seen": queue.decisions.seen(item.topic),
-        "decision": decision(queue, standing[-1]) if standing else None,
+        "decision": decision(queue, in_force[-1]) if in_force else None,
     }
 
 
 def recurring_terms(facts: Facts, found: Sequence[Recurring]) -> list[Json]:
     """Each with what is proposed for it. Only a person's decision makes any of that count."""
-    standing = facts.standing
-    choices, rows = standing.choices.current(), []
+    in_force = facts.in_force
+    choices, rows = in_force.choices.current(), []
     for term in found:
-        choice, topic = choices.get(term.source.lower()), standing.terms.topic(term.source)
+        choice, topic = choices.get(term.source.lower()), in_force.terms.topic(term.source)
         proposals = [
             {
                 "text": offer.checked.text,
@@ -160,11 +160,11 @@ def _why(step: Step) -> str:
     def some(count: int, noun: str) -> str:
         return f"{count:,} {noun}{'s' * (count != 1)}"
 
-    reach = some(len(step.examples), "other string" if step.kind == "sentence" else "string")
-    said = [f"holds back {reach}"] if step.kind == "word" else []
+    strings = some(len(step.examples), "other string" if step.kind == "sentence" else "string")
+    said = [f"holds back {strings}"] if step.kind == "word" else []
     if step.teaches:
         verb = "settles" if step.kind == "term" else "teaches"
-        said.append(f"{verb} {some(step.teaches, 'word')} in {reach}")
+        said.append(f"{verb} {some(step.teaches, 'word')} in {strings}")
     if step.releases:
         if_chosen = " if the model's choice stands" * (step.kind == "term")
         said.append(f"releases {some(step.releases, 'string')}{if_chosen}")
@@ -176,14 +176,14 @@ def _why(step: Step) -> str:
 def decision(queue: Queue, one: Decision) -> Json:
     """People know decisions by their numbers, and never see a stamp."""
     decisions = queue.decisions
-    standing = decisions.standing(one.topic)
+    in_force = decisions.in_force(one.topic)
     undone = (old for old in decisions.history(one.topic) if old.stamp == one.undoes)
     fields = {name: value for name, value in one._asdict().items() if name not in _STAMPS}
     return fields | {
         "id": decisions.number(one),
         "undoes": next(map(decisions.number, undone), 0),
-        "standing": one in standing,
-        "can_undo": standing[-1:] == [one],
+        "standing": one in in_force,
+        "can_undo": in_force[-1:] == [one],
     }
 
 

@@ -58,12 +58,12 @@ class Agenda:
             return Topic("word", step.about.key)
         if isinstance(step.about, Item):
             return step.about.topic
-        return self.queue.standing.terms.topic(step.about.source)
+        return self.queue.in_force.terms.topic(step.about.source)
 
     def _open(self, passed_over: Collection[str]) -> Iterator[str]:
         decisions = self.queue.decisions
         for key, (step, topic, seen) in self._plan.items():
-            answered = decisions.seen(topic) != seen and decisions.standing(topic)
+            answered = decisions.seen(topic) != seen and decisions.in_force(topic)
             if key not in passed_over and not answered and self._still_matters(step):
                 yield key
 

@@ -66,7 +66,7 @@ def tried(cards: Cards, answer: Answer) -> Json:
         source, topic = item.source.text, item.topic
     else:
         topic = (
-            cards.queue.standing.terms.topic(subject) if kind == "term" else Topic("word", subject)
+            cards.queue.in_force.terms.topic(subject) if kind == "term" else Topic("word", subject)
         )
     trial = answer.model_copy(update={"seen": cards.queue.decisions.seen(topic), "reviewer": "-"})
     try:

@@ -48,8 +48,8 @@ class Cards:
 
     def row(self, item: Item, marked: Collection[str] = ()) -> Json:
         source, doubted = item.source, self.agenda.subjects.doubted(item)
-        ruling = self.queue.facts.ruling(source, whole=True)
-        by = ruling.last.reviewer if ruling and item.state in ("approved", "rejected") else ""
+        decided = self.queue.facts.decided_for(source, whole=True)
+        by = decided.last.reviewer if decided and item.state in ("approved", "rejected") else ""
         return {
             "key": key_of(item.topic),
             "forms": self.showing.forms(source.text, item.text, doubted, marked),
@@ -117,12 +117,12 @@ class Cards:
 
     def _about(self, topic: Topic) -> Json:
         decisions = self.queue.decisions
-        standing = decisions.rivals(topic) or decisions.standing(topic)[-1:]
+        in_force = decisions.rivals(topic) or decisions.in_force(topic)[-1:]
         return {
             "key": key_of(topic),
             "kind": topic.kind,
             "seen": decisions.seen(topic),
-            "decisions": list(map(self.decision, standing)),
+            "decisions": list(map(self.decision, in_force)),
             "base": "",
             "problems": [],
             "gloss": [],
@@ -178,14 +178,14 @@ class Cards:
         }
 
     def _term(self, source: str, step: Step | None) -> Json:
-        standing = self.queue.standing
-        topic, planned = standing.terms.topic(source), step and step.about
+        in_force = self.queue.in_force
+        topic, planned = in_force.terms.topic(source), step and step.about
         items = list(step.examples) if step else self.agenda.subjects.with_term(source)
         now = self.agenda.subjects.fresh(item.number for item in items[:_SENTENCES])
         offers = terms.offers(
-            self.queue.facts, source, standing.choices.current().get(source.lower())
+            self.queue.facts, source, in_force.choices.current().get(source.lower())
         )
-        last = [one for one in self.queue.decisions.standing(topic)[-1:] if one.action == "approve"]
+        last = [one for one in self.queue.decisions.in_force(topic)[-1:] if one.action == "approve"]
         start = [self.showing.text(text) for one in last for text in (one.text, *one.others)]
         return self._about(topic) | {
             "title": source,

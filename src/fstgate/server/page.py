@@ -232,19 +232,19 @@ class PageRoutes:
     def terms(self, script: str = "", q: str = "", page: Page = 1) -> Json:
         """Those that people have decided, and those of the glossary files."""
         with self._cards(script) as cards:
-            standing, show = cards.queue.standing, cards.showing.text
+            in_force, show = cards.queue.in_force, cards.showing.text
             terms = {
                 one.source.lower(): (one.source, [one.target], "")
-                for one in standing.glossary.entries
+                for one in in_force.glossary.entries
             }
-            for one in standing.terms.standing.values():
+            for one in in_force.terms.latest.values():
                 texts = [text for text in (one.text, *one.others) if text]
                 terms[one.subject.lower()] = one.subject, texts, one.reviewer
-            wanted = standing.bare(" ".join(map(standing.gate.pack.standard, q.split())))
+            wanted = in_force.bare(" ".join(map(in_force.gate.pack.standard, q.split())))
             found = [
                 row
                 for _, row in sorted(terms.items())
-                if wanted in standing.bare(" \0 ".join([row[0], *row[1]]))
+                if wanted in in_force.bare(" \0 ".join([row[0], *row[1]]))
             ]
             page, some = _paged(found, page)
             rows = [

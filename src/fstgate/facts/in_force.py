@@ -25,7 +25,7 @@ _ORIGINS = {"approve": Note.APPROVED, "name": Note.NAME}
 _WORDS_REMEMBERED = 200_000
 
 
-class Ruling(NamedTuple):
+class DecidedString(NamedTuple):
     """What stands decided for one source in one context."""
 
     last: Decision
@@ -35,7 +35,7 @@ class Ruling(NamedTuple):
     """Decisions that a merge has brought together, and that someone must choose between."""
 
 
-class Standing:
+class InForce:
     def __init__(
         self,
         folder: Folder | None,
@@ -51,7 +51,7 @@ class Standing:
         self.words: dict[str, Decision] = {}
         """By key, the decision that stands on each word."""
         self.disputed_words: set[str] = set()
-        self._rulings: dict[str, dict[Topic, Ruling]] = {}
+        self._strings: dict[str, dict[Topic, DecidedString]] = {}
         """By `source_key`. A source stays here after its decisions are undone."""
         self._local: set[Topic] = set()
         self._in_sentences: Counter[str] = Counter()
@@ -67,16 +67,18 @@ class Standing:
         """Whether a decision stands that must stay on this machine."""
         return bool(self._local)
 
-    def rulings(self, source: str) -> Collection[Ruling]:
+    def on_source(self, source: str) -> Collection[DecidedString]:
         """Those on a source in any context, and on sources that differ only in case or the like."""
-        return self._rulings.get(source_key(source), {}).values() if self._rulings else ()
+        return self._strings.get(source_key(source), {}).values() if self._strings else ()
 
     def was_decided(self, source: str) -> bool:
-        return bool(self._rulings) and source_key(source) in self._rulings
+        return bool(self._strings) and source_key(source) in self._strings
 
     def approvals(self) -> list[Decision]:
-        rulings = (one for each in self._rulings.values() for one in each.values())
-        return sorted((one.approved for one in rulings if one.approved), key=lambda one: one.stamp)
+        decided_strings = (one for each in self._strings.values() for one in each.values())
+        return sorted(
+            (one.approved for one in decided_strings if one.approved), key=lambda one: one.stamp
+        )
 
     def rules_out(self, word: str, *, since: int = 0) -> bool:
         """Whether a word has been rejected or replaced, later than the stamp `since`."""
@@ -88,8 +90,8 @@ class Standing:
 
     def on_stem_of(self, word: str) -> Decision | None:
         """The decision that rejects or replaces a word's stem."""
-        ruling = inflected.ruling(self.gate.morphology, word)
-        return self.words[ruling[0].lemma] if ruling else None
+        found = inflected.ruling(self.gate.morphology, word)
+        return self.words[found[0].lemma] if found else None
 
     def bare(self, text: str) -> str:
         """Without case, accents, hyphens or spaces."""
@@ -105,11 +107,11 @@ class Standing:
         sentences = {topic for topic in topics if topic.kind == "sentence"}
         sentences.update(*(self._approved_with.get(key, ()) for key in words))
         for topic in sorted(topics, key=self.decisions.seen):
-            standing = self.decisions.standing(topic)
-            is_local = any(one.local_only for one in standing)
+            in_force = self.decisions.in_force(topic)
+            is_local = any(one.local_only for one in in_force)
             (self._local.add if is_local else self._local.discard)(topic)
             if topic.kind == "sentence":
-                words |= self._apply_sentence(topic, standing)
+                words |= self._apply_sentence(topic, in_force)
             elif topic.kind == "term":
                 words |= self.terms.apply(topic)
                 self._changes.terms.add(topic.subject)
@@ -132,7 +134,7 @@ class Standing:
         replacement = None
         self.words.pop(key, None)
         self.disputed_words.discard(key)
-        for decision in self.decisions.standing(topic)[-1:]:
+        for decision in self.decisions.in_force(topic)[-1:]:
             self.words[key], origin = decision, _ORIGINS.get(decision.action)
             replacement = {"replace": decision.text, "reject": ""}.get(decision.action)
             if self.decisions.rivals(topic):
@@ -143,13 +145,13 @@ class Standing:
         if self.gate.morphology.stems.review(key, said, ruled_out=replacement is not None):
             self._changes.everything = True  # its forms need not have the letters of its lemma
 
-    def _apply_sentence(self, topic: Topic, standing: list[Decision]) -> set[str]:
+    def _apply_sentence(self, topic: Topic, in_force: list[Decision]) -> set[str]:
         """Gives the words that it now vouches for, or no longer does."""
-        rulings = self._rulings.setdefault(source_key(topic.subject), {})
-        gone = _entries(rulings.pop(topic, None))
-        if standing:
-            rulings[topic] = _ruling(standing, self.decisions.rivals(topic))
-        come = _entries(rulings.get(topic))
+        decided_strings = self._strings.setdefault(source_key(topic.subject), {})
+        gone = _entries(decided_strings.pop(topic, None))
+        if in_force:
+            decided_strings[topic] = _decided(in_force, self.decisions.rivals(topic))
+        come = _entries(decided_strings.get(topic))
         before, after = self._own_words(gone), self._own_words(come)
         self._in_sentences.subtract(before)
         self._in_sentences.update(after)
@@ -160,8 +162,8 @@ class Standing:
 
     def _apply_example(self, topic: Topic) -> None:
         """An approved text is an example, unless a later decision on one of its words holds it."""
-        ruling = self._rulings.get(source_key(topic.subject), {}).get(topic)
-        new, old = ruling and ruling.approved, self.examples.get(topic)
+        decided = self._strings.get(source_key(topic.subject), {}).get(topic)
+        new, old = decided and decided.approved, self.examples.get(topic)
         if new and self.gate.rules_out_any:
             stamp, keys = new.stamp, self._own_words([_entry(new)])
             new = None if any(self.rules_out(key, since=stamp) for key in keys) else new
@@ -186,21 +188,21 @@ class Standing:
         return keys
 
 
-def _ruling(standing: list[Decision], rivals: list[Decision]) -> Ruling:
+def _decided(in_force: list[Decision], rivals: list[Decision]) -> DecidedString:
     approved: Decision | None = None
     rejected: list[Decision] = []
-    for decision in standing:
+    for decision in in_force:
         if decision.action == "approve":
             approved = decision
         else:
             approved = None if approved and approved.text == decision.text else approved
             rejected.append(decision)
     rejected = [one for one in rejected if not approved or one.text != approved.text]
-    return Ruling(standing[-1], None if rivals else approved, tuple(rejected), tuple(rivals))
+    return DecidedString(in_force[-1], None if rivals else approved, tuple(rejected), tuple(rivals))
 
 
-def _entries(ruling: Ruling | None) -> list[Entry]:
-    return [_entry(ruling.approved)] if ruling and ruling.approved else []
+def _entries(decided: DecidedString | None) -> list[Entry]:
+    return [_entry(decided.approved)] if decided and decided.approved else []
 
 
 def _entry(approval: Decision) -> Entry:
