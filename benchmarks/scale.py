@@ -39,7 +39,8 @@ def _costs(count: int) -> dict[str, Cost]:
     sources = list(pairs)
     with (
         tempfile.TemporaryDirectory() as name,
-        StandIn(lambda item: pairs[item["source"]]) as server,
+        # The model is also asked for recurring terms, which are in no pair.
+        StandIn(lambda item: pairs.get(item["source"], "atim")) as server,
     ):
         memory = Path(name, "memory.tsv")
         rows = (f"{source}\t{pairs[source]}\n" for source in sources[:count])
