@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from fstgate.llm import Meter, OverBudget, Usage, estimate_tokens
+from fstgate.llm import Meter, OverBudget, RunStopped, Usage, estimate_tokens
 from tests.llm.asking import ask, ask_many
 from tests.standin import FAULTS, Fault, always, first
 
@@ -96,3 +96,13 @@ def test_one_budget_across_runs(connect):
     assert results.count("DOG") == parent.total.cost == sum(run.total.cost for run in runs) == 10
     parent.stop("Closing.")
     assert str(ask(model, Meter(parent=parent))) == "Closing."
+
+
+@pytest.mark.parametrize("error", [RunStopped, OverBudget])
+def test_what_a_stop_raises_does_not_depend_on_its_words(error):
+    parent = Meter()
+    parent.stop("Stopped at the cost limit, says the provider", error=error)
+    parent.stop("later")
+    with pytest.raises(RunStopped, match="says the provider") as raised:
+        Meter(parent=parent).check()
+    assert raised.type is error

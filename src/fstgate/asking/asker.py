@@ -42,7 +42,7 @@ class Asker(Generic[T]):
         # A meter for each route lets its requests be called off while the others go on.
         self._open = {route: Meter(parent=meter) for route in routes}
         for route in self._open:
-            route.reprieve()
+            route.give_another_try()
         self._exchange = Exchange(topic, self._open, kept)
         self._queue: deque[Batch[T]] = deque()
         self._later: list[Question[T]] = []
@@ -211,7 +211,7 @@ class Asker(Generic[T]):
                 log.warning("%s %s takes over.", error, spare.model.name)
         elif route in self._open:
             self.stopped = self.stopped or error
-            self._meter.stop(str(error), finish=True)
+            self._meter.stop(str(error), finish=True, error=type(error))
         self._queue.appendleft(batch)
 
     def _missed(self, batch: Batch[T], unanswered: Batch[T], most: int) -> None:

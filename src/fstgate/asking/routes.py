@@ -39,7 +39,7 @@ class Route:
         self.no_room = no_room
         self.strikes += weight
 
-    def reprieve(self) -> None:
+    def give_another_try(self) -> None:
         """Each run tries a batch again, so that a bad minute does not mark a server for life."""
         self.strikes = min(self.strikes, STRIKES - 1)
 

@@ -13,7 +13,6 @@ POLL = 0.05
 """Seconds between looks at whether the run was stopped, wherever a thread waits."""
 
 _ROUNDING = 1e-12
-_AT_LIMIT = "Stopped at the cost limit"
 
 
 @dataclass(frozen=True)
@@ -77,6 +76,7 @@ class Meter:
         self._held: list[float] = []
         self._lost = 0  # attempts that may have been billed, but whose bill never came
         self._reason: str | None = None
+        self._error: type[RunStopped] = RunStopped
         self._abandoned = False
 
     @property
@@ -93,8 +93,10 @@ class Meter:
         """Why the run was stopped, if it was."""
         return next((m._reason for m in self._chain if m._reason is not None), None)
 
-    def stop(self, reason: str, *, finish: bool = False) -> None:
-        """Make waiting and later calls raise `RunStopped`.
+    def stop(
+        self, reason: str, *, finish: bool = False, error: type[RunStopped] = RunStopped
+    ) -> None:
+        """Make waiting and later calls raise `error`.
 
         With `finish`, requests already sent, and so paid for, still return their answers.
         Stopping again for the same reason changes nothing.
@@ -103,14 +105,14 @@ class Meter:
             if reason != self.stopped and not finish:
                 self._abandoned = True
             if self._reason is None:
-                self._reason = reason
+                self._error, self._reason = error, reason  # in this order: `check` takes no lock
             self._changed.notify_all()
 
     def check(self, *, sent: bool = False) -> None:
         """Raise if the run has stopped; for a request already `sent`, only if it was abandoned."""
-        reason = self.stopped
-        if reason is not None and (not sent or any(m._abandoned for m in self._chain)):
-            raise (OverBudget if reason.startswith(_AT_LIMIT) else RunStopped)(reason)
+        first = next((m for m in self._chain if m._reason is not None), None)
+        if first and (not sent or any(m._abandoned for m in self._chain)):
+            raise first._error(first._reason)
 
     def reserve(self, order: Order) -> float:
         """Wait until the budget has room for `order`. Pass the result to `settle`."""
@@ -158,9 +160,10 @@ class Meter:
         if left <= 0 or likely > left + _ROUNDING:
             lost = f", and {budget._lost} broken requests may be billed" if budget._lost else ""
             self.stop(
-                f"{_AT_LIMIT} of ${budget.max_cost:g}: ${spent:.4f} is spent{lost}. "
+                f"Stopped at the cost limit of ${budget.max_cost:g}: ${spent:.4f} is spent{lost}. "
                 "The next request might pass the limit; raise --max-cost to go on.",
                 finish=True,
+                error=OverBudget,
             )
             self.check()
         return True
