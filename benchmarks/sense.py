@@ -14,7 +14,7 @@ from pathlib import Path
 
 from benchmarks.timing import MissingPart, best_times, module, shared
 from fstgate import Translator
-from fstgate.checks import Checker, Text
+from fstgate.checks import Checker, GivenText
 from fstgate.checks.readings import reader_of
 from fstgate.gate import Checked, Gate
 from fstgate.messages.problems import Kind
@@ -89,7 +89,7 @@ def half(pairs: Iterable[Pair], number: int) -> list[Pair]:
 
 
 def checked(gate: Gate, pairs: Iterable[Pair], *, sense: bool = True) -> list[Checked]:
-    texts = (Text(text, source) for source, text in pairs)
+    texts = (GivenText(text, source) for source, text in pairs)
     checker = Checker(gate, Glossary((), gate.source))
     return list(checker.check_each(texts, repair=True, suggest=False, sense=sense))
 
@@ -119,7 +119,7 @@ def _measure(
             yield f"{name}, {part}: {errors} caught {_share(spoiled)}"
 
     checker = Checker(gate, Glossary((), gate.source))
-    texts = [Text(text, source) for source, text in pairs]
+    texts = [GivenText(text, source) for source, text in pairs]
 
     def gating(*, sense: bool, fresh: bool = False) -> None:
         if fresh and (reader := reader_of(gate.morphology)):

@@ -9,7 +9,7 @@ from itertools import repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, overload
 
-from fstgate.checks import Text
+from fstgate.checks import GivenText
 from fstgate.errors import FstgateError, InputError
 from fstgate.gate import Checked
 from fstgate.gate.convert import convert
@@ -198,7 +198,7 @@ class Translator:
     ) -> Iterator[Checked]:
         """Far quicker than `check` in a loop, the more so without suggestions."""
         workspace = self.workspace()
-        given = map(Text, texts, repeat(None) if sources is None else sources)
+        given = map(GivenText, texts, repeat(None) if sources is None else sources)
         if sources is None:
             workspace.facts.refresh(decisions_only=True)
             results = workspace.checker.check_each(given, repair=fix, suggest=suggest)

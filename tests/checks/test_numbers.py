@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from fstgate import Translator
-from fstgate.checks import Author, Checker, Text
+from fstgate.checks import Author, Checker, GivenText
 from fstgate.errors import SetupError
 from fstgate.language.pack_file import read_pack
 from fstgate.messages.problems import Kind
@@ -74,7 +74,7 @@ def finder(lang, source_lang="en"):
     checker = Checker(gate, Glossary([], gate.source))
 
     def find(source, text, author=Author.ANYONE):
-        problems = checker.check(Text(text, source, author), suggest=False).problems
+        problems = checker.check(GivenText(text, source, author), suggest=False).problems
         return [problem.message for problem in problems if problem.kind == Kind.NUMBER]
 
     return find

@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 
 from fstgate import Translator
-from fstgate.checks import Checker, Text, answers, screen
+from fstgate.checks import Checker, GivenText, answers, screen
 from fstgate.gate import Gate, Vouched
-from fstgate.gate.corpus import Corpus
+from fstgate.gate.corpus import NumberedLines
 from fstgate.language.morphology import Morphology
 from fstgate.language.notes import Note
 from fstgate.retrieval.glossary import Glossary
@@ -75,11 +75,11 @@ def with_more_letters(gate):
 def test_screening_changes_no_verdict(make, vocabulary):
     gate, texts = make(), list(lines(vocabulary, 2500))
     checker = Checker(gate, Glossary((), gate.source))
-    closely = list(checker.check_each(map(Text, texts), suggest=False))
+    closely = list(checker.check_each(map(GivenText, texts), suggest=False))
     for text, one, (problems, rejected) in zip(texts, closely, checker.faults(texts), strict=True):
         assert (list(problems), rejected) == (list(one.problems), one.rejected), text
     assert sum(bool(one.problems) for one in closely) > 30
-    assert 0.2 < screen._doubted(Corpus(gate, texts)).mean() < 0.8
+    assert 0.2 < screen._doubted(NumberedLines(gate, texts)).mean() < 0.8
 
 
 @pytest.mark.parametrize("text", ["", " ", "- -", "nipiy", "<b>"])
@@ -91,4 +91,4 @@ def test_a_corpus_may_have_next_to_nothing_in_it(text):
 
 def test_a_check_with_no_screen_sees_every_line(monkeypatch):
     monkeypatch.delitem(screen._SCREENS, answers.loop)
-    assert screen._doubted(Corpus(gate_of("starter"), ["nipiy", "", "?"])).all()
+    assert screen._doubted(NumberedLines(gate_of("starter"), ["nipiy", "", "?"])).all()

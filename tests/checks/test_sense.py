@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from benchmarks import sense as benchmark
 from fstgate import Translator
-from fstgate.checks import Author, Checker, Text
+from fstgate.checks import Author, Checker, GivenText
 from fstgate.errors import SetupError
 from fstgate.language.sense import read_sense
 from fstgate.messages.problems import Kind
@@ -38,7 +38,7 @@ def gate_of(name):
 
 def doubts(name, source, text, author=Author.ANYONE):
     gate = gate_of(name)
-    checked = Checker(gate, Glossary((), gate.source)).check(Text(text, source, author))
+    checked = Checker(gate, Glossary((), gate.source)).check(GivenText(text, source, author))
     return [problem for problem in checked.problems if problem.kind in benchmark.SENSE]
 
 

@@ -25,7 +25,7 @@ from fstgate.llm import (
     chat,
     traffic,
 )
-from fstgate.llm.outcomes import Kind, read_outcome
+from fstgate.llm.outcomes import OutcomeKind, read_outcome
 from tests import needs
 from tests.llm.asking import ask, ask_many, read_items, request, until
 from tests.standin import FAULTS, Fault, StandIn, always, error, first, replay
@@ -74,20 +74,24 @@ def test_a_fault_that_never_ends(connect, name):
 @pytest.mark.parametrize(
     ("status", "body", "kind"),
     [
-        (200, {"error": {"code": 401, "message": "No"}}, Kind.BAD_KEY),
-        (200, {"error": {"code": "429"}}, Kind.BUSY),
-        (200, {"choices": [{"error": {"code": 402}}]}, Kind.NO_CREDIT),
-        (400, {"error": {"message": "a/b is not a valid model ID"}}, Kind.NOT_FOUND),
-        (400, [{"error": {"message": "API key not valid."}}], Kind.BAD_KEY),
-        (400, {"message": "This model's maximum context length is 4096"}, Kind.OVERFLOW),
-        (429, {"error": {"code": "insufficient_quota"}}, Kind.NO_CREDIT),
-        (429, {"error": {"message": "Too many tokens per minute"}}, Kind.BUSY),
-        (503, {"error": {"message": "None match your data policy"}}, Kind.NO_PRIVACY),
-        (403, error(403, "Invalid API key", flagged_input="Invalid API key").body, Kind.REFUSED),
+        (200, {"error": {"code": 401, "message": "No"}}, OutcomeKind.BAD_KEY),
+        (200, {"error": {"code": "429"}}, OutcomeKind.BUSY),
+        (200, {"choices": [{"error": {"code": 402}}]}, OutcomeKind.NO_CREDIT),
+        (400, {"error": {"message": "a/b is not a valid model ID"}}, OutcomeKind.NOT_FOUND),
+        (400, [{"error": {"message": "API key not valid."}}], OutcomeKind.BAD_KEY),
+        (400, {"message": "This model's maximum context length is 4096"}, OutcomeKind.OVERFLOW),
+        (429, {"error": {"code": "insufficient_quota"}}, OutcomeKind.NO_CREDIT),
+        (429, {"error": {"message": "Too many tokens per minute"}}, OutcomeKind.BUSY),
+        (503, {"error": {"message": "None match your data policy"}}, OutcomeKind.NO_PRIVACY),
+        (
+            403,
+            error(403, "Invalid API key", flagged_input="Invalid API key").body,
+            OutcomeKind.REFUSED,
+        ),
         (
             200,
             {"choices": [{"message": {"content": [{"type": "text", "text": "a"}]}}]},
-            Kind.ANSWER,
+            OutcomeKind.ANSWER,
         ),
     ],
 )

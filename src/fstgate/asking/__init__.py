@@ -1,10 +1,10 @@
 """Asks models many questions: batched, concurrent, and never twice for the same thing.
 
-Nothing here knows what the questions are about. A `Topic` says that.
+Nothing here knows what the questions are about. A `QuestionKind` says that.
 """
 
 from fstgate.asking.asker import Asker
-from fstgate.asking.questions import Answer, Batch, Question, Round, Topic, in_order
+from fstgate.asking.questions import Answer, Batch, Question, QuestionKind, Round, in_order
 from fstgate.asking.routes import Chain, Route, routes_to
 
 __all__ = [
@@ -13,9 +13,9 @@ __all__ = [
     "Batch",
     "Chain",
     "Question",
+    "QuestionKind",
     "Round",
     "Route",
-    "Topic",
     "in_order",
     "routes_to",
 ]

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Generic
 
 from fstgate.asking.exchange import Exchange, Spoiled, Taken
-from fstgate.asking.questions import Answer, Batch, Question, Round, T, Topic, in_order
+from fstgate.asking.questions import Answer, Batch, Question, QuestionKind, Round, T, in_order
 from fstgate.asking.routes import STRIKES, Route
 from fstgate.llm import Answers, Meter, ModelDown, ModelError, Request, RunStopped, TooLong
 
@@ -29,7 +29,7 @@ class Asker(Generic[T]):
 
     def __init__(
         self,
-        topic: Topic[T],
+        topic: QuestionKind[T],
         routes: Iterable[Route],
         kept: Answers,
         meter: Meter,

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import Generic
 
 from fstgate.asking.placing import Placing
-from fstgate.asking.questions import Answer, Batch, T, Topic
+from fstgate.asking.questions import Answer, Batch, QuestionKind, T
 from fstgate.asking.repeats import Repeats
 from fstgate.asking.routes import Route
 from fstgate.llm import Answers, Meter, Request, is_empty_batch, read_pairs, read_plain
@@ -32,7 +32,7 @@ class Taken(Generic[T]):
 class Exchange(Generic[T]):
     """Workers vet and keep answers themselves, so an interrupted run loses nothing paid for."""
 
-    def __init__(self, topic: Topic[T], routes: Collection[Route], kept: Answers) -> None:
+    def __init__(self, topic: QuestionKind[T], routes: Collection[Route], kept: Answers) -> None:
         self._topic, self._kept = topic, kept
         self._placing = {route: Placing[T](route) for route in routes}
         self._repeats = {route: Repeats(topic.gist) for route in routes}

@@ -47,7 +47,7 @@ class Round(Generic[T]):
     """Each with the reason."""
 
 
-class Topic(Protocol[T]):
+class QuestionKind(Protocol[T]):
     """One kind of question. `misfit` and `gist` are called from many threads."""
 
     def batches(self, questions: Batch[T], largest: int) -> Iterable[Batch[T]]:

@@ -7,7 +7,7 @@ from itertools import islice, pairwise, product, starmap
 
 from fstgate.checks.case import Case
 from fstgate.checks.readings import BREAK, Read, Reader
-from fstgate.checks.said import Said
+from fstgate.checks.said import SourceSense
 from fstgate.language.orthography import cased_like
 from fstgate.language.sense import Agreement, Pattern
 from fstgate.messages.problems import Kind, Problem
@@ -89,9 +89,11 @@ class _Text:
         return None if noun is None else self._problem(rule, place, noun)
 
     @cached_property
-    def _said(self) -> Said | None:
+    def _said(self) -> SourceSense | None:
         language = self.case.gate.source
-        return Said(self.case.source, language) if self.case.source and language.cues else None
+        return (
+            SourceSense(self.case.source, language) if self.case.source and language.cues else None
+        )
 
     def _neighbours(self, place: int, step: int) -> Iterator[int]:
         """The other words of its clause on one side, nearest first, but for small ones."""

@@ -48,7 +48,7 @@ CHECKS = [
 ]
 
 
-class Text(NamedTuple):
+class GivenText(NamedTuple):
     text: str
     source: str | None = None
     author: Author = Author.ANYONE
@@ -61,12 +61,12 @@ class Checker:
     gate: Gate
     glossary: Glossary
 
-    def check(self, text: Text, *, repair: bool = False, suggest: bool = True) -> Checked:
+    def check(self, text: GivenText, *, repair: bool = False, suggest: bool = True) -> Checked:
         return next(self.check_each([text], repair=repair, suggest=suggest))
 
     def check_each(
         self,
-        texts: Iterable[Text],
+        texts: Iterable[GivenText],
         *,
         repair: bool = False,
         suggest: bool = True,
@@ -86,7 +86,7 @@ class Checker:
     def faults(self, texts: Sequence[str]) -> Iterator[Faults]:
         """What `check_each` finds without suggestions, in a fraction of the time for a corpus."""
         if len(texts) < _FEWEST_SCREENED or not self.gate.morphology.checks_words:
-            each = self.check_each(map(Text, texts), suggest=False)
+            each = self.check_each(map(GivenText, texts), suggest=False)
             return ((checked.problems, checked.rejected) for checked in each)
         from fstgate.checks import screen
 
@@ -94,7 +94,7 @@ class Checker:
         parts = (texts[start : start + _MOST_SCREENED] for start in starts)
         return chain.from_iterable(screen.faults(self, part) for part in parts)
 
-    def _judged(self, text: Text, checked: Checked, reader: Reader | None) -> Checked:
+    def _judged(self, text: GivenText, checked: Checked, reader: Reader | None) -> Checked:
         reads = reader.words(checked) if reader else ()
         case = Case(text.source or "", text.text, checked, self.gate, self.glossary, reader, reads)
         branches = self._branches(case)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from fstgate.checks.case import Case
 from fstgate.checks.readings import BREAK, Read, Reader, Says
-from fstgate.checks.said import Said
+from fstgate.checks.said import SourceSense
 from fstgate.gate import Word
 from fstgate.language.meanings import Cue, Meaning
 from fstgate.messages.problems import Kind, Problem
@@ -29,7 +29,7 @@ class Difference(NamedTuple):
 def changed(case: Case) -> list[Problem]:
     if not (case.reader and case.gate.source.cues and case.source and case.checked.words):
         return []
-    said, reads = Said(case.source, case.gate.source), case.reads
+    said, reads = SourceSense(case.source, case.gate.source), case.reads
     found = difference(said, reads, case.checked.spacing, case.reader)
     if not (found.lost or found.brought_in):
         return []
@@ -38,7 +38,7 @@ def changed(case: Case) -> list[Problem]:
 
 
 def difference(
-    said: Said, reads: Sequence[Read], spacing: Sequence[str], reader: Reader
+    said: SourceSense, reads: Sequence[Read], spacing: Sequence[str], reader: Reader
 ) -> Difference:
     """Only what holds under every reading."""
     possible = frozenset().union(*map(_may_say, reads))
@@ -55,7 +55,7 @@ def difference(
     return Difference(lost, _brought_in(said, reads, possible, reader))
 
 
-def _is_implied(cue: Cue, said: Said, reads: Sequence[Read], reader: Reader) -> bool:
+def _is_implied(cue: Cue, said: SourceSense, reads: Sequence[Read], reader: Reader) -> bool:
     for meaning in cue.meanings:
         # A word for "fail" may stand for a "not", unless the source has a "fail" as well.
         taken = said.hints_at(meaning) if meaning is Meaning.NEGATION else 0
@@ -64,7 +64,7 @@ def _is_implied(cue: Cue, said: Said, reads: Sequence[Read], reader: Reader) -> 
     return False
 
 
-def _lost_doers(said: Said, reads: Sequence[Read], reader: Reader) -> list[Cue]:
+def _lost_doers(said: SourceSense, reads: Sequence[Read], reader: Reader) -> list[Cue]:
     """Where a verb speaks of others, each "I" or "you" that does something needs its own verb."""
     rules = reader.rules
     for cue in dict.fromkeys(said.cues):
@@ -88,7 +88,7 @@ def _lost_doers(said: Said, reads: Sequence[Read], reader: Reader) -> list[Cue]:
 
 
 def _brought_in(
-    said: Said, reads: Sequence[Read], possible: frozenset[Meaning], reader: Reader
+    said: SourceSense, reads: Sequence[Read], possible: frozenset[Meaning], reader: Reader
 ) -> dict[int, Meaning]:
     allowed = {Meaning.OWN}.union(*[cue.meanings for cue in said.cues])
     found: dict[int, Meaning] = {}
@@ -108,7 +108,7 @@ def _brought_in(
     return found
 
 
-def _only_answers_no(said: Said, reads: Sequence[Read], spacing: Sequence[str]) -> bool:
+def _only_answers_no(said: SourceSense, reads: Sequence[Read], spacing: Sequence[str]) -> bool:
     """In "no, I want it", the "no" does not stand for the "not" of "no, I do not want it"."""
     if len(reads) < 2 or not BREAK.search(spacing[1]) or not said.answers_no():
         return False
@@ -121,7 +121,7 @@ class _Telling:
 
     case: Case
     reader: Reader
-    said: Said
+    said: SourceSense
     reads: Sequence[Read]
     found: Difference
 

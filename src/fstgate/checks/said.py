@@ -20,7 +20,7 @@ _WORD = re.compile(rf"\w+(?:-\w+)*|'\w+|{_ANYTHING}")
 _SHORTEST_NEGATED, _OPENING = 4, 16
 
 
-class Said:
+class SourceSense:
     def __init__(self, source: str, language: SourceLanguage) -> None:
         self._language, self._cues, self._source = language, language.cues, source
         text = nfc(source)

@@ -10,18 +10,18 @@ import numpy as np
 
 from fstgate.checks import agreement, answers, syntax
 from fstgate.checks.case import Case
-from fstgate.checks.checker import CHECKS, Checker, Faults, Text
+from fstgate.checks.checker import CHECKS, Checker, Faults, GivenText
 from fstgate.checks.readings import Read, Reader, reader_of
-from fstgate.gate.corpus import Corpus, Flags, Numbers, flags, numbered
+from fstgate.gate.corpus import Flags, NumberedLines, Numbers, flags, numbered
 from fstgate.language.orthography import skeleton
 from fstgate.messages.problems import Problem
 
 
 def faults(checker: Checker, texts: Sequence[str]) -> Iterator[Faults]:
     """As `Checker.check_each` without sources, repair or suggestions, for each text."""
-    corpus = Corpus(checker.gate, texts)
+    corpus = NumberedLines(checker.gate, texts)
     doubted = _doubted(corpus).tolist()
-    closely = checker.check_each(map(Text, compress(texts, doubted)), suggest=False)
+    closely = checker.check_each(map(GivenText, compress(texts, doubted)), suggest=False)
     rejected = list(map(corpus.words.__getitem__, corpus.ids[corpus.rejected].tolist()))
     bounds = np.searchsorted(corpus.lines[corpus.rejected], np.arange(len(texts) + 1)).tolist()
     for doubt, start, end in zip(doubted, bounds, bounds[1:], strict=False):
@@ -30,7 +30,7 @@ def faults(checker: Checker, texts: Sequence[str]) -> Iterator[Faults]:
         )
 
 
-def _doubted(corpus: Corpus) -> Flags:
+def _doubted(corpus: NumberedLines) -> Flags:
     doubted = corpus.needs_context.copy()
     for check in CHECKS:
         if check.needs_source:
@@ -42,12 +42,12 @@ def _doubted(corpus: Corpus) -> Flags:
     return doubted
 
 
-def _nowhere(corpus: Corpus) -> Iterable[Numbers]:
+def _nowhere(corpus: NumberedLines) -> Iterable[Numbers]:
     """A line with a message's syntax is read in context anyway."""
     return ()
 
 
-def _repeats(corpus: Corpus) -> Iterator[Numbers]:
+def _repeats(corpus: NumberedLines) -> Iterator[Numbers]:
     """Three words running that each repeat an earlier one, at one distance."""
     language = corpus.gate.source
     words = [
@@ -64,7 +64,7 @@ def _repeats(corpus: Corpus) -> Iterator[Numbers]:
         yield places[np.flatnonzero(same[:-2] & same[1:-1] & same[2:])]
 
 
-def _disagreements(corpus: Corpus) -> Iterator[Numbers]:
+def _disagreements(corpus: NumberedLines) -> Iterator[Numbers]:
     """Words that have to agree, with a noun near that does not suit them."""
     if not (reader := reader_of(corpus.gate.morphology)):
         return
@@ -86,7 +86,7 @@ def _disagreements(corpus: Corpus) -> Iterator[Numbers]:
             yield near[flags(one is False for one in suit)[numbers]]
 
 
-def _in_short_clause(corpus: Corpus, reader: Reader, points: Flags) -> Flags:
+def _in_short_clause(corpus: NumberedLines, reader: Reader, points: Flags) -> Flags:
     """An object is only plain in a clause of two words, apart from determiners and asides."""
     small = (
         points
@@ -99,12 +99,14 @@ def _in_short_clause(corpus: Corpus, reader: Reader, points: Flags) -> Flags:
     return short[runs]
 
 
-def _reads(corpus: Corpus, reader: Reader, ids: Numbers) -> dict[int, Read]:
+def _reads(corpus: NumberedLines, reader: Reader, ids: Numbers) -> dict[int, Read]:
     numbers = np.flatnonzero(np.bincount(ids)).tolist()
     return dict(zip(numbers, reader.alone([corpus.words[n] for n in numbers]), strict=True))
 
 
-_SCREENS: dict[Callable[[Case], Iterable[Problem]], Callable[[Corpus], Iterable[Numbers]]] = {
+_SCREENS: dict[
+    Callable[[Case], Iterable[Problem]], Callable[[NumberedLines], Iterable[Numbers]]
+] = {
     answers.loop: _repeats,
     syntax.plural_forms: _nowhere,
     agreement.clashes: _disagreements,

@@ -10,7 +10,7 @@ from typing import Any
 import torch
 import transformers
 
-from fstgate.checks import Checker, Text
+from fstgate.checks import Checker, GivenText
 from fstgate.decoding.constraint import Constraint
 from fstgate.decoding.words import Say, transducers_of
 from fstgate.errors import SetupError
@@ -163,7 +163,7 @@ class LocalModel:
         # Markers stand for text of unknown length, which may change what counts as too long.
         sure = {Kind.STRUCTURE, Kind.NUMBER} if "⟦" in source else set(Kind)
         checker = Checker(self._gate, Glossary((), self._gate.source))
-        problems = checker.check(Text(answer.text, source), suggest=False).problems
+        problems = checker.check(GivenText(answer.text, source), suggest=False).problems
         return any(problem.kind in sure for problem in problems)
 
 

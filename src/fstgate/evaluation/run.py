@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from fstgate.checks import Checker, Text
+from fstgate.checks import Checker, GivenText
 from fstgate.errors import InputError, SetupError
 from fstgate.evaluation import card as cards
 from fstgate.evaluation.baselines import BLIND_RETRY, BaselineResult, BlindRetry, nearest_examples
@@ -141,7 +141,7 @@ class _Methods:
         """Judged by the gate, and changed in nothing."""
         gate, outputs = self.project.gate, []
         gated = Checker(gate, Glossary((), gate.source)).check_each(
-            map(Text, texts, self._sources), suggest=False
+            map(GivenText, texts, self._sources), suggest=False
         )
         for source, text, checked in zip(self._sources, texts, gated, strict=True):
             result = failed(source, "there is no translation")

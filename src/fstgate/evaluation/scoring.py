@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from fstgate.checks import Checker, Text
+from fstgate.checks import Checker, GivenText
 from fstgate.evaluation import metrics
 from fstgate.evaluation.card import EntryRecord, GateEffect, Group, Measures, WordRecord
 from fstgate.evaluation.causes import Causes
@@ -251,7 +251,9 @@ class Scorer:
         for pair, result in zip(self._pairs, self._results, strict=True):
             used.append([])
             if terms := self._glossary.find(pair.source):
-                problems = checker.check(Text(result.text, pair.source), suggest=False).problems
+                problems = checker.check(
+                    GivenText(result.text, pair.source), suggest=False
+                ).problems
                 missing = {one.place for one in problems if one.kind is Kind.TERM}
                 answered = not _is_no_translation(problems)
                 used[-1] += (answered and term.source not in missing for term in terms)

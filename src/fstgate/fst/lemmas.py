@@ -26,24 +26,24 @@ _MOST_STEPS = 4000
 _States = frozenset[int]
 
 
-class Listing(NamedTuple):
+class LemmaList(NamedTuple):
     lemmas: list[str]
     """Those in lower case that are one word."""
     tails: dict[str, dict[str, list[str]]]
     """The runs of tags that end a reading, by their first tag and then by their first two."""
 
 
-_listed: dict[str, Listing] = {}
+_listed: dict[str, LemmaList] = {}
 
 
-def listing(analyzer: Transducer) -> Listing:
+def listing(analyzer: Transducer) -> LemmaList:
     if (key := f"lemmas {analyzer.identity}") not in _listed:
         data = remembered(
             key,
             [cache_folder() / "automata"],
             lambda: json.dumps(_Outputs(analyzer._table, analyzer._error_tags).listing()).encode(),
         )
-        _listed[key] = Listing(*json.loads(data))
+        _listed[key] = LemmaList(*json.loads(data))
     return _listed[key]
 
 
@@ -64,11 +64,11 @@ class _Outputs:
         self._endings: dict[_States, list[str]] = {}
         self._after_tag: dict[int, set[int]] = {}
 
-    def listing(self) -> Listing:
+    def listing(self) -> LemmaList:
         found = self._lemmas(frozenset([self._cells[at.START_ARC + at.TARGET]]), 0)
         lemmas = sorted({unicodedata.normalize("NFC", one) for one in found if one})
         tails = {self._symbols[tag]: self._tails(tag) for tag in self._after_tag}
-        return Listing(lemmas, tails)
+        return LemmaList(lemmas, tails)
 
     def _read_arcs(self, state: int) -> tuple[list[int], list[tuple[int, int]]]:
         """Where the arcs lead that write nothing; and the others, each with what it writes."""

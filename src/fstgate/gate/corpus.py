@@ -27,7 +27,7 @@ def flags(values: Iterable[object]) -> Flags:
     return np.fromiter(map(bool, values), np.bool_)
 
 
-class Corpus:
+class NumberedLines:
     """`pieces`, `tokens` and `words` go by a piece's number; `ids`, `lines` and `runs` by place."""
 
     def __init__(self, gate: Gate, texts: Sequence[str]) -> None:

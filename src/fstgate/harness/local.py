@@ -4,7 +4,7 @@ import os
 from typing import Any
 
 from fstgate.errors import SetupError
-from fstgate.harness.protocol import TOKEN_COUNTS, Adapter, Answer, Batch, Job
+from fstgate.harness.protocol import TOKEN_COUNTS, Adapter, Batch, Job, MethodOutput
 from fstgate.pipeline.result import Result
 from fstgate.translator import Incomplete, Translator
 
@@ -51,11 +51,11 @@ class LocalMethod(Adapter):
         return self._translators[key]
 
 
-def _answer(result: Result) -> Answer:
+def _answer(result: Result) -> MethodOutput:
     details = {
         "model": result.model or None,
         "origin": result.origin,
         "attempts": result.attempts,
         "constrained": result.constrained,
     }
-    return Answer(result.text, result.status, "; ".join(result.reasons), details)
+    return MethodOutput(result.text, result.status, "; ".join(result.reasons), details)

@@ -33,7 +33,7 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Answer:
+class MethodOutput:
     text: str
     status: str
     reason: str = ""
@@ -42,7 +42,7 @@ class Answer:
 
 @dataclass(frozen=True)
 class Batch:
-    answers: Sequence[Answer]
+    answers: Sequence[MethodOutput]
     usage: Json = field(default_factory=dict)
     stopped: str = ""
 
@@ -111,7 +111,7 @@ def _private(entries: Sequence[Mapping[str, Any]], config: Any) -> list[str]:
     return [name] if private else []
 
 
-def _result(name: Any, answer: Answer, *, scoring: bool) -> Json:
+def _result(name: Any, answer: MethodOutput, *, scoring: bool) -> Json:
     """For scores, a held text counts. For use, only a valid one is released.
 
     A failure is scored as empty, since the harness leaves an error out of its rates.

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Any
 
 from fstgate.errors import SetupError
-from fstgate.harness.protocol import TOKEN_COUNTS, Adapter, Answer, Batch, Job, Json
+from fstgate.harness.protocol import TOKEN_COUNTS, Adapter, Batch, Job, Json, MethodOutput
 from fstgate.llm import RunStopped
 from fstgate.llm.endpoint import Endpoint
 from fstgate.llm.transport import Response, Transport
@@ -37,7 +37,7 @@ class ServerMethod(Adapter):
         self._allow_remote = load_settings({"allow_remote": allow_remote}).allow_remote
 
     def answer(self, job: Job, config: Any) -> Batch:
-        answers: dict[str, Answer] = {}
+        answers: dict[str, MethodOutput] = {}
         usage = dict.fromkeys(TOKEN_COUNTS, 0)
         stopped = ""
         try:
@@ -48,11 +48,13 @@ class ServerMethod(Adapter):
                     answers[key] = answer
         except (SetupError, RunStopped) as error:
             stopped = str(error)
-        unanswered = Answer("", "failed", stopped)
+        unanswered = MethodOutput("", "failed", stopped)
         ordered = [answers.get(str(place), unanswered) for place in range(len(job.sources))]
         return Batch(ordered, usage, stopped)
 
-    def _answers(self, client: Transport, job: Job, usage: Json) -> Iterator[tuple[str, Answer]]:
+    def _answers(
+        self, client: Transport, job: Job, usage: Json
+    ) -> Iterator[tuple[str, MethodOutput]]:
         """Adds the tokens that the server reports to `usage`."""
         deadline = time.monotonic() + self._patience
         locales = {"source_locale": job.source_lang, "target_locale": job.target_lang}
@@ -99,14 +101,16 @@ class ServerMethod(Adapter):
         return reply
 
 
-def _answer(reply: Json, key: str) -> Answer | None:
+def _answer(reply: Json, key: str) -> MethodOutput | None:
     """None for a key that must be asked for again."""
     meta = reply.get("meta", {})
     details = {"model": meta.get("model")}
     if isinstance(text := reply.get("translations", {}).get(key), str):
-        return Answer(text, "review" if key in meta.get("held", ()) else "valid", details=details)
+        return MethodOutput(
+            text, "review" if key in meta.get("held", ()) else "valid", details=details
+        )
     error = reply.get("errors", {}).get(key, {})
     if error.get("retry"):
         return None
     draft, reason = error.get("draft") or "", error.get("message", "the server left it out")
-    return Answer(draft, "review" if draft else "failed", reason, details)
+    return MethodOutput(draft, "review" if draft else "failed", reason, details)

@@ -12,7 +12,7 @@ from fstgate.language.validators import Validator
 from fstgate.language.validators.several import automata
 
 if TYPE_CHECKING:
-    from fstgate.fst.lemmas import Listing
+    from fstgate.fst.lemmas import LemmaList
 
 _TWINS_TRIED = 24
 
@@ -63,7 +63,7 @@ class KnownLemmas:
         return frozenset(tags for _, tags in self.entries(lemma))
 
     @cached_property
-    def _listings(self) -> list["Listing"]:
+    def _listings(self) -> list["LemmaList"]:
         from fstgate.fst.lemmas import listing
 
         return list(map(listing, self.automata))

@@ -22,7 +22,7 @@ class Sampling:
 
 
 @dataclass(frozen=True)
-class Attempt:
+class Sending:
     """A request as it is sent this time."""
 
     request: Request
@@ -43,7 +43,7 @@ class Attempt:
         return frozenset(name for name, sent in used.items() if sent) - self.dropped
 
 
-def chat_body(attempt: Attempt, sampling: Sampling, session: str) -> Body:
+def chat_body(attempt: Sending, sampling: Sampling, session: str) -> Body:
     request, optional = attempt.request, attempt.optional(sampling)
     routed = attempt.dialect == "openrouter"
     marked = routed and sampling.name.lstrip("~").startswith(_CACHE_ON_REQUEST)
@@ -67,7 +67,7 @@ def chat_body(attempt: Attempt, sampling: Sampling, session: str) -> Body:
     return body
 
 
-def ollama_body(attempt: Attempt, sampling: Sampling, window: int) -> Body:
+def ollama_body(attempt: Sending, sampling: Sampling, window: int) -> Body:
     """For Ollama's own protocol. Its /v1 cuts a long prompt silently and cannot be told not to."""
     optional = attempt.optional(sampling)
     options: Body = {"num_ctx": window, "num_predict": attempt.max_tokens}

@@ -10,13 +10,13 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from fstgate.errors import SetupError
-from fstgate.llm.bodies import Attempt, Sampling, chat_body, ollama_body
+from fstgate.llm.bodies import Sampling, Sending, chat_body, ollama_body
 from fstgate.llm.endpoint import KEY_VARIABLE, Dialect, Endpoint
 from fstgate.llm.errors import ModelError, Refused, RunStopped, TooLong, Unavailable
 from fstgate.llm.fitting import Fitting
 from fstgate.llm.meter import Meter, Order
 from fstgate.llm.model import Reply, Request
-from fstgate.llm.outcomes import MAYBE_BILLED, Kind, Outcome, read_outcome
+from fstgate.llm.outcomes import MAYBE_BILLED, Outcome, OutcomeKind, read_outcome
 from fstgate.llm.traffic import Traffic
 from fstgate.llm.usage import Usage, estimate_tokens
 
@@ -29,13 +29,13 @@ LONGEST_RETRY_AFTER = 60.0
 PATIENCE = 180.0
 """The most seconds that one request waits between its tries, all told."""
 
-_THROTTLED = (Kind.BUSY, Kind.CROWDED)
-_UNCONNECTED = (Kind.UNREACHABLE, Kind.BAD_PROXY, Kind.UNTRUSTED)
-_SILENT = (Kind.FAILED, Kind.TIMEOUT, *_UNCONNECTED, *_THROTTLED)
-_COMPLETIONS = (Kind.ANSWER, Kind.CUT, Kind.LOOP, Kind.THOUGHT)
+_THROTTLED = (OutcomeKind.BUSY, OutcomeKind.CROWDED)
+_UNCONNECTED = (OutcomeKind.UNREACHABLE, OutcomeKind.BAD_PROXY, OutcomeKind.UNTRUSTED)
+_SILENT = (OutcomeKind.FAILED, OutcomeKind.TIMEOUT, *_UNCONNECTED, *_THROTTLED)
+_COMPLETIONS = (OutcomeKind.ANSWER, OutcomeKind.CUT, OutcomeKind.LOOP, OutcomeKind.THOUGHT)
 # Where a third of tries fail at random, eight in a row fail once in 6,500 requests.
 _TRIES = dict.fromkeys(_SILENT, 8) | dict.fromkeys(_THROTTLED, 10)
-_TRIES |= {Kind.EMPTY: 5, Kind.TIMEOUT: 4, Kind.OVERSIZE: 2}
+_TRIES |= {OutcomeKind.EMPTY: 5, OutcomeKind.TIMEOUT: 4, OutcomeKind.OVERSIZE: 2}
 _TRIES_IF_NEVER_CONNECTED = 4
 _PROBE = Request('Reply with {"items": []}.', '{"items": []}', 16)
 _PROBE_TRIES, _PROBE_SECONDS = 4, 15.0
@@ -93,7 +93,7 @@ class ChatModel:
                 f"{self.name} needs a key: set OPENROUTER_API_KEY, or give a --base-url."
             )
         traffic, attempt, answers = self._traffic, None, self._traffic.answers
-        usage, seen, waited, next_at = Usage(), Counter[Kind](), 0.0, 0.0
+        usage, seen, waited, next_at = Usage(), Counter[OutcomeKind](), 0.0, 0.0
         while True:
             with traffic.turn(meter, next_at):
                 attempt = attempt or self._fitting.first(request)
@@ -103,8 +103,8 @@ class ChatModel:
                 if (mended := self._fitting.mended(attempt, outcome, seen)) != attempt:
                     attempt = mended
                     continue
-                if kind is Kind.ANSWER:
-                    self._fitting.learn(attempt, thought=Kind.THOUGHT in seen)
+                if kind is OutcomeKind.ANSWER:
+                    self._fitting.learn(attempt, thought=OutcomeKind.THOUGHT in seen)
                     return Reply(self._endpoint.redact(outcome.text), usage)
                 # A rate limit takes longer to clear than a glitch.
                 steps = 2 ** seen[kind]
@@ -112,12 +112,14 @@ class ChatModel:
                 waited += max(backoff, min(outcome.wait or 0, LONGEST_RETRY_AFTER))
                 tries = _TRIES.get(kind, 1) if traffic.connected else _TRIES_IF_NEVER_CONNECTED
                 spent = seen[kind] >= tries or waited > PATIENCE
-                barred = kind is Kind.REFUSED and traffic.refusals_in_a_row > 1
-                if barred or kind is Kind.TIMEOUT or (spent and kind in _SILENT):
+                barred = kind is OutcomeKind.REFUSED and traffic.refusals_in_a_row > 1
+                if barred or kind is OutcomeKind.TIMEOUT or (spent and kind in _SILENT):
                     usage += self._examine(attempt, outcome, meter, answers)
                 if spent:
                     raise self._error(outcome, meter, seen.total())
-                if kind in (Kind.CROWDED, Kind.TIMEOUT) or (kind is Kind.BUSY and seen[kind] > 2):
+                if kind in (OutcomeKind.CROWDED, OutcomeKind.TIMEOUT) or (
+                    kind is OutcomeKind.BUSY and seen[kind] > 2
+                ):
                     traffic.narrow()
             next_at = time.monotonic() + backoff * random.uniform(0.5, 1.0)
 
@@ -127,7 +129,7 @@ class ChatModel:
         if self._transport:
             self._transport.close()
 
-    def _send(self, attempt: Attempt, meter: Meter, seconds: float) -> Outcome:
+    def _send(self, attempt: Sending, meter: Meter, seconds: float) -> Outcome:
         """Make one try, and count it whatever comes of it."""
         traffic, request, sampling = self._traffic, attempt.request, self._fitting.sampling
         prompt_tokens = estimate_tokens(request.system) + estimate_tokens(request.user)
@@ -146,15 +148,15 @@ class ChatModel:
             return not traffic.closed and time.monotonic() < max(at, traffic.answered_at) + seconds
 
         order = Order(self.name, prompt_tokens, attempt.max_tokens, self.prices)
-        held, outcome = meter.reserve(order), Outcome(Kind.FAILED, usage=Usage())
+        held, outcome = meter.reserve(order), Outcome(OutcomeKind.FAILED, usage=Usage())
         try:
             traffic.wait(meter, ready=lambda: time.monotonic() >= traffic.paused_until)
-            outcome, at = Outcome(Kind.FAILED, usage=MAYBE_BILLED), time.monotonic()
+            outcome, at = Outcome(OutcomeKind.FAILED, usage=MAYBE_BILLED), time.monotonic()
             got = transport.send(url, content, seconds * turns, go_on)
             if not isinstance(got, Outcome):
                 got = read_outcome(got.status, got.retry_after, got.data, self.prices)
-            if got.kind is Kind.NOT_FOUND and got.rejected and self._fitting.has_answered:
-                got = replace(got, kind=Kind.FAILED)  # it lacks a provider just now
+            if got.kind is OutcomeKind.NOT_FOUND and got.rejected and self._fitting.has_answered:
+                got = replace(got, kind=OutcomeKind.FAILED)  # it lacks a provider just now
             self._note(outcome := got, meter)
         finally:
             billed = outcome.kind in _COMPLETIONS and not outcome.status and request is not _PROBE
@@ -165,14 +167,14 @@ class ChatModel:
         """Tell the other threads, before any of them takes this one's turn."""
         traffic = self._traffic
         traffic.connected |= outcome.kind not in _UNCONNECTED
-        if outcome.kind is Kind.REFUSED and outcome.status:
+        if outcome.kind is OutcomeKind.REFUSED and outcome.status:
             traffic.refusals_in_a_row += not outcome.rejected
         elif outcome.kind not in _SILENT:
             traffic.answered()
         elif outcome.wait:
             until = time.monotonic() + min(outcome.wait, LONGEST_RETRY_AFTER)
             traffic.paused_until = max(traffic.paused_until, until)
-        if outcome.kind in (Kind.BAD_KEY, Kind.NO_CREDIT):
+        if outcome.kind in (OutcomeKind.BAD_KEY, OutcomeKind.NO_CREDIT):
             meter.stop(self._describe(outcome), finish=True)
 
     def _connect(self) -> "Transport":
@@ -182,7 +184,7 @@ class ChatModel:
             self._transport = self._transport or Transport(self._endpoint)
             return self._transport
 
-    def _examine(self, attempt: Attempt, outcome: Outcome, meter: Meter, answers: int) -> Usage:
+    def _examine(self, attempt: Sending, outcome: Outcome, meter: Meter, answers: int) -> Usage:
         """Raise if the endpoint has given no more `answers`, and gives none to a tiny request.
 
         A text that is refused, or that stalls the server, looks like a barred account or an outage.
@@ -199,9 +201,9 @@ class ChatModel:
                 usage += found.usage
                 if found.kind in _THROTTLED:
                     return usage
-                if found.kind is outcome.kind is Kind.REFUSED and traffic.answers == answers:
-                    raise self._error(replace(found, kind=Kind.BARRED), meter)
-            if traffic.answers == answers and outcome.kind is not Kind.REFUSED:
+                if found.kind is outcome.kind is OutcomeKind.REFUSED and traffic.answers == answers:
+                    raise self._error(replace(found, kind=OutcomeKind.BARRED), meter)
+            if traffic.answers == answers and outcome.kind is not OutcomeKind.REFUSED:
                 raise traffic.give_up(self._describe(outcome))
             return usage
         finally:
@@ -211,9 +213,14 @@ class ChatModel:
         message = self._describe(outcome)
         if outcome.kind in _TRIES:
             return Unavailable(f"{message} It was tried {tries} times.")
-        if outcome.kind in (Kind.CUT, Kind.LOOP, Kind.THOUGHT, Kind.OVERFLOW):
-            return TooLong(message, prompt=outcome.kind is Kind.OVERFLOW)
-        if outcome.kind is Kind.REFUSED:
+        if outcome.kind in (
+            OutcomeKind.CUT,
+            OutcomeKind.LOOP,
+            OutcomeKind.THOUGHT,
+            OutcomeKind.OVERFLOW,
+        ):
+            return TooLong(message, prompt=outcome.kind is OutcomeKind.OVERFLOW)
+        if outcome.kind is OutcomeKind.REFUSED:
             return Refused(message)
         meter.stop(message, finish=True)
         return RunStopped(meter.stopped)

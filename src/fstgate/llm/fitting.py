@@ -4,10 +4,10 @@ import threading
 from collections import Counter
 from dataclasses import replace
 
-from fstgate.llm.bodies import MOST_TOKENS, Attempt, Sampling
+from fstgate.llm.bodies import MOST_TOKENS, Sampling, Sending
 from fstgate.llm.endpoint import Dialect
 from fstgate.llm.model import Request
-from fstgate.llm.outcomes import Kind, Outcome
+from fstgate.llm.outcomes import Outcome, OutcomeKind
 
 _FEWEST_TOKENS, _REASONING_ROOM = 16, 4096
 _OLLAMA_WINDOWS = (8192, 16384, 32768, 65536)
@@ -21,11 +21,11 @@ class Fitting:
         self._reasoning_room = self._window = 0
         self._lock = threading.Lock()
 
-    def first(self, request: Request) -> Attempt:
+    def first(self, request: Request) -> Sending:
         room = max(request.max_tokens, min(request.max_tokens + self._reasoning_room, MOST_TOKENS))
-        return Attempt(request, self.dialect, room, self.dropped)
+        return Sending(request, self.dialect, room, self.dropped)
 
-    def mended(self, attempt: Attempt, outcome: Outcome, seen: Counter[Kind]) -> Attempt:
+    def mended(self, attempt: Sending, outcome: Outcome, seen: Counter[OutcomeKind]) -> Sending:
         """What to send in the light of `outcome`. The same, if no change would help."""
         # Ollama may be on any port, and something else may be on Ollama's.
         if attempt.dialect == "openai" and outcome.from_ollama and not self._certain:
@@ -39,19 +39,19 @@ class Fitting:
         if rejected := outcome.rejected & attempt.optional(self.sampling):
             return replace(attempt, dropped=attempt.dropped | rejected)
         kind, room = outcome.kind, attempt.max_tokens
-        if kind is Kind.OVERFLOW and outcome.room is not None and seen[kind] <= 10:
+        if kind is OutcomeKind.OVERFLOW and outcome.room is not None and seen[kind] <= 10:
             # vLLM may stop counting a prompt at one token too many, which says nothing of its size.
             exact = outcome.room < room - 1
             room, most = (outcome.room, outcome.room) if exact else (room // 2, room * 3 // 4)
             fits = room >= _FEWEST_TOKENS
             return replace(attempt, max_tokens=room, ceiling=most) if fits else attempt
-        if kind is Kind.THOUGHT and seen[kind] <= 2:
+        if kind is OutcomeKind.THOUGHT and seen[kind] <= 2:
             room = max(room * 4, room + _REASONING_ROOM)
-        elif kind is Kind.CUT and seen[kind] == 1:
+        elif kind is OutcomeKind.CUT and seen[kind] == 1:
             room *= 2
         return replace(attempt, max_tokens=max(attempt.max_tokens, min(room, attempt.ceiling)))
 
-    def learn(self, attempt: Attempt, *, thought: bool) -> None:
+    def learn(self, attempt: Sending, *, thought: bool) -> None:
         """Remember the changes that led to an answer, so that no later request pays for them."""
         with self._lock:
             # A parameter that has been taken before was only refused by one provider, in passing.

@@ -17,7 +17,7 @@ UNBILLED = Usage(requests=1)
 MAYBE_BILLED = Usage(requests=1, cost=None)
 
 
-class Kind(Enum):
+class OutcomeKind(Enum):
     """Each value completes a sentence that begins with the model's name."""
 
     ANSWER = "answered"
@@ -54,7 +54,7 @@ class Kind(Enum):
 
 @dataclass(frozen=True)
 class Outcome:
-    kind: Kind
+    kind: OutcomeKind
     text: str = ""
     """The answer, or else the server's own words. Secrets are not yet taken out."""
     usage: Usage = UNBILLED
@@ -89,31 +89,31 @@ _PROMPT = r"(\d{1,9}) (?:in the messages|in your prompt|input tokens)"
 _RETRY_DELAY = re.compile(rb'retryDelay\\?": *\\?"([0-9.]{1,20})s')
 # Servers disagree on the status for these, so their words decide.
 _BY_WORDS = (
-    (Kind.THOUGHT, r"model output limit was reached"),
-    (Kind.NO_PRIVACY, r"data policy"),
-    (Kind.NO_CREDIT, r"credit balance|key limit exceeded"),
+    (OutcomeKind.THOUGHT, r"model output limit was reached"),
+    (OutcomeKind.NO_PRIVACY, r"data policy"),
+    (OutcomeKind.NO_CREDIT, r"credit balance|key limit exceeded"),
     (
-        Kind.BAD_KEY,
+        OutcomeKind.BAD_KEY,
         r"(invalid|incorrect|missing).api.key|api.key.(is )?(not valid|invalid|expired)",
     ),
     (
-        Kind.NOT_FOUND,
+        OutcomeKind.NOT_FOUND,
         r"not a valid model|model_not_found|(unknown|invalid) model\b"
         r"|model (\S+ )?(not found|does not exist)|no models loaded|unexpected endpoint or method",
     ),
-    (Kind.OVERFLOW, _OVERFLOW),
+    (OutcomeKind.OVERFLOW, _OVERFLOW),
 )
 _BY_STATUS = {
-    401: Kind.BAD_KEY,
-    402: Kind.NO_CREDIT,
-    404: Kind.NOT_FOUND,
-    405: Kind.NOT_FOUND,
-    407: Kind.BAD_PROXY,
-    408: Kind.FAILED,
-    409: Kind.FAILED,
-    413: Kind.OVERFLOW,
-    425: Kind.FAILED,
-    429: Kind.BUSY,
+    401: OutcomeKind.BAD_KEY,
+    402: OutcomeKind.NO_CREDIT,
+    404: OutcomeKind.NOT_FOUND,
+    405: OutcomeKind.NOT_FOUND,
+    407: OutcomeKind.BAD_PROXY,
+    408: OutcomeKind.FAILED,
+    409: OutcomeKind.FAILED,
+    413: OutcomeKind.OVERFLOW,
+    425: OutcomeKind.FAILED,
+    429: OutcomeKind.BUSY,
 }
 
 
@@ -132,13 +132,13 @@ def read_outcome(
         if not retry_after and (delay := _RETRY_DELAY.search(data)):
             retry_after = delay[1].decode()
     elif not choice or choice.get("finish_reason") == "error":
-        outcome = Outcome(Kind.FAILED, "the reply is not a finished chat completion")
+        outcome = Outcome(OutcomeKind.FAILED, "the reply is not a finished chat completion")
     else:
         outcome = _read_choice(choice, _object(body.get("usage")))
     return replace(
         outcome,
         usage=_read_usage(_object(body.get("usage")), prices)
-        or (MAYBE_BILLED if succeeded or outcome.kind is Kind.THOUGHT else UNBILLED),
+        or (MAYBE_BILLED if succeeded or outcome.kind is OutcomeKind.THOUGHT else UNBILLED),
         wait=_seconds(retry_after) if retry_after else None,
         from_ollama=body.get("system_fingerprint") == "fp_ollama",
     )
@@ -170,10 +170,10 @@ def _read_choice(choice: Json, usage: Json) -> Outcome:
         content = "".join(_string(part.get("text")) for part in parts)
     text = _string(content)
     if finish == "content_filter" or message.get("refusal"):
-        return Outcome(Kind.REFUSED)
+        return Outcome(OutcomeKind.REFUSED)
     if finish in ("length", "max_tokens", "model_length"):
         if len(text) > 2 * _LOOP and text[-_LOOP:] in text[-2 * _LOOP : -1]:
-            return Outcome(Kind.LOOP)  # more room would only buy more of it
+            return Outcome(OutcomeKind.LOOP)  # more room would only buy more of it
         thought = (
             not text.strip()
             or "<think>" in text
@@ -181,8 +181,8 @@ def _read_choice(choice: Json, usage: Json) -> Outcome:
             or _written(usage) != _number(usage.get("completion_tokens"))
             or any(message.get(name) for name in ("reasoning", "reasoning_content", "thinking"))
         )
-        return Outcome(Kind.THOUGHT if thought else Kind.CUT)
-    return Outcome(Kind.ANSWER, text) if text.strip() else Outcome(Kind.EMPTY)
+        return Outcome(OutcomeKind.THOUGHT if thought else OutcomeKind.CUT)
+    return Outcome(OutcomeKind.ANSWER, text) if text.strip() else Outcome(OutcomeKind.EMPTY)
 
 
 def _read_error(status: int, given: object) -> Outcome:
@@ -192,20 +192,20 @@ def _read_error(status: int, given: object) -> Outcome:
         code = str(error.get("code"))
         status = int(code) if re.fullmatch("[45][0-9][0-9]", code) else 502
     if "flagged_input" in metadata:  # its words may quote the user's text
-        return Outcome(Kind.REFUSED, "flagged by moderation", status=status)
+        return Outcome(OutcomeKind.REFUSED, "flagged by moderation", status=status)
     said = _string(error.get("message")) or _string(error.get("detail"))
     clues = [error.get(name) for name in ("code", "type", "param")]
     clues += [metadata.get(name) for name in ("error_type", "limit_source", "raw")]
     words = " ".join(_string(clue)[:2000] for clue in (said, *clues)).lower()
     kind = _error_kind(status, words)
     rejected: frozenset[str] = frozenset()
-    if kind in (Kind.REFUSED, Kind.NOT_FOUND, Kind.FAILED) and status != 403:
+    if kind in (OutcomeKind.REFUSED, OutcomeKind.NOT_FOUND, OutcomeKind.FAILED) and status != 403:
         rejected = frozenset(name for name, sign in _PARAMETERS.items() if re.search(sign, words))
         if not rejected and re.search(_SOME_PARAMETER, words):
             rejected = frozenset(_PARAMETERS)
     # Servers quote parts of a bad key, which no search for the whole key would find.
-    said = "" if kind is Kind.BAD_KEY else said
-    room = _room(words) if kind is Kind.OVERFLOW else None
+    said = "" if kind is OutcomeKind.BAD_KEY else said
+    room = _room(words) if kind is OutcomeKind.OVERFLOW else None
     return Outcome(kind, said, status=status, rejected=rejected, room=room)
 
 
@@ -216,20 +216,20 @@ def _room(words: str) -> int | None:
     return int(window[1]) - int(prompt[1]) if window and prompt else sys.maxsize
 
 
-def _error_kind(status: int, words: str) -> Kind:
+def _error_kind(status: int, words: str) -> OutcomeKind:
     if status < 400:
-        return Kind.MOVED
+        return OutcomeKind.MOVED
     if "openrouter_in_flight_budget" in words:
-        return Kind.CROWDED
+        return OutcomeKind.CROWDED
     if "insufficient_quota" in words:
-        return Kind.NO_CREDIT
+        return OutcomeKind.NO_CREDIT
     if "rate_limit_exceeded" in words and status != 413:
-        return Kind.BUSY
+        return OutcomeKind.BUSY
     if status not in (401, 402, 429):
         for kind, sign in _BY_WORDS:
             if re.search(sign, words):
                 return kind
-    return _BY_STATUS.get(status, Kind.REFUSED if status < 500 else Kind.FAILED)
+    return _BY_STATUS.get(status, OutcomeKind.REFUSED if status < 500 else OutcomeKind.FAILED)
 
 
 def _written(usage: Json) -> float | None:

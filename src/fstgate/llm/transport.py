@@ -21,7 +21,7 @@ import httpx
 from fstgate.llm.endpoint import Endpoint
 from fstgate.llm.errors import RunStopped
 from fstgate.llm.meter import POLL
-from fstgate.llm.outcomes import MAYBE_BILLED, Kind, Outcome
+from fstgate.llm.outcomes import MAYBE_BILLED, Outcome, OutcomeKind
 from fstgate.version import __version__
 
 MAX_REPLY_BYTES = 4 << 20
@@ -66,7 +66,7 @@ class Transport:
         try:
             while not wait([reply], POLL).done:
                 if time.monotonic() > deadline or (go_on and not go_on()):
-                    return Outcome(Kind.TIMEOUT, usage=MAYBE_BILLED)
+                    return Outcome(OutcomeKind.TIMEOUT, usage=MAYBE_BILLED)
             return reply.result()
         finally:
             reply.cancel()
@@ -89,15 +89,17 @@ class Transport:
                 async for chunk in response.aiter_bytes():
                     data += chunk
                     if len(data) > MAX_REPLY_BYTES:
-                        return Outcome(Kind.OVERSIZE, usage=MAYBE_BILLED)
+                        return Outcome(OutcomeKind.OVERSIZE, usage=MAYBE_BILLED)
         except (httpx.InvalidURL, UnicodeError):
-            return Outcome(Kind.UNREACHABLE, "the URL is not valid")
+            return Outcome(OutcomeKind.UNREACHABLE, "the URL is not valid")
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
             if "CERTIFICATE_VERIFY_FAILED" in str(error):
-                return Outcome(Kind.UNTRUSTED, str(error))
-            return Outcome(Kind.BAD_PROXY if self._proxy else Kind.UNREACHABLE, str(error))
+                return Outcome(OutcomeKind.UNTRUSTED, str(error))
+            return Outcome(
+                OutcomeKind.BAD_PROXY if self._proxy else OutcomeKind.UNREACHABLE, str(error)
+            )
         except (httpx.HTTPError, OSError) as error:
-            return Outcome(Kind.FAILED, str(error), MAYBE_BILLED)
+            return Outcome(OutcomeKind.FAILED, str(error), MAYBE_BILLED)
         finally:
             self._idle.append(line)
         return Response(response.status_code, response.headers.get("Retry-After"), bytes(data))

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fstgate.checks.readings import reader_of
-from fstgate.checks.said import Said
+from fstgate.checks.said import SourceSense
 from fstgate.gate import Gate
 from fstgate.language.meanings import Meaning
 from fstgate.language.orthography import nfc
@@ -112,7 +112,7 @@ def _sense(items: Sequence[Item], texts: Sequence[str], gate: Gate) -> Fits:
         return np.zeros((len(items), len(texts)))
     ours = np.zeros((len(items), len(_TELLING)))
     for row, item in zip(ours, items, strict=True):
-        said = Said(item["source"], gate.source)
+        said = SourceSense(item["source"], gate.source)
         cues = [*said.cues, *filter(None, [said.command()])]
         says = {_SAME.get(one, one) for cue in cues for one in cue.meanings}
         row[:] = [1 if one in says else -1 for one in _TELLING]

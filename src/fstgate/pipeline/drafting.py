@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from fstgate.asking import Answer, Asker, Batch, Chain, Question, Round, Route
-from fstgate.checks import Checker, Text
+from fstgate.checks import Checker, GivenText
 from fstgate.gate import Gate
 from fstgate.llm import Answers, Meter, Request
 from fstgate.messages.problems import Kind, Problem
@@ -115,7 +115,7 @@ class ModelDrafter:
             attempt = Attempt(text.text, checked, tuple(text.slips), missing, *failed)
             task.record(answer.route, spelling.text, attempt, self.gate)
 
-    def _text(self, answer: Answer[Asked], spelled: Spelled) -> Text:
+    def _text(self, answer: Answer[Asked], spelled: Spelled) -> GivenText:
         """With the problems that only the exchange can show."""
         task = answer.about.task
         slips = [*task.masked.slips(spelled.text), *map(_uninflected, spelled.unspelled)]
@@ -123,7 +123,7 @@ class ModelDrafter:
             slips.append(_UNPROVEN)
         if answer.stock:
             slips.append(_STOCK)
-        return Text(task.masked.restore(spelled.text), task.sentence.text, slips=slips)
+        return GivenText(task.masked.restore(spelled.text), task.sentence.text, slips=slips)
 
 
 @dataclass(frozen=True)

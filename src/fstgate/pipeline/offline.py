@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from fstgate.checks import Checker, Text
+from fstgate.checks import Checker, GivenText
 from fstgate.gate import Gate
 from fstgate.language.orthography import cased_like
 from fstgate.pipeline.result import Result, Source, failed
@@ -42,7 +42,7 @@ class OfflineDrafter:
         if text is None:
             return failed(source, NO_MODEL)
         checker = Checker(self._gate, self._glossary)
-        checked = checker.check(Text(text, source), repair=True, suggest=False)
+        checked = checker.check(GivenText(text, source), repair=True, suggest=False)
         return Result(source, checked, origin, draft=text)
 
     def _frames(self, source: str) -> Iterator[tuple[Frame, str]]:

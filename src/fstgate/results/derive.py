@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from fstgate.checks import Text
+from fstgate.checks import GivenText
 from fstgate.facts.drafts import Stored
 from fstgate.gate import Checked
 from fstgate.language.scripts import Script
@@ -69,7 +69,9 @@ class Deriver:
         plans = self._plans(strings, whole=True)
         unread = {part for plan in plans for part in plan.parts if isinstance(part, Unread)}
         drafted = [(one, one.stored.draft) for one in unread if one.stored]
-        texts = (Text(draft.text, one.source.text, slips=draft.slips) for one, draft in drafted)
+        texts = (
+            GivenText(draft.text, one.source.text, slips=draft.slips) for one, draft in drafted
+        )
         gated = checker.check_each(texts, repair=True, suggest=False)
         checked = dict(zip((one for one, _ in drafted), gated, strict=True))
         results = {one: self._machine(one, checked.get(one), failures or {}) for one in unread}

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from fstgate.checks import Text
+from fstgate.checks import GivenText
 from fstgate.gate import Checked
 from fstgate.language.orthography import nfc
 from fstgate.pipeline.result import Source
@@ -14,7 +14,7 @@ from fstgate.results.people import BY_HAND, REJECTED
 
 
 def check_given(
-    deriver: Deriver, texts: Iterable[Text], *, repair: bool, suggest: bool
+    deriver: Deriver, texts: Iterable[GivenText], *, repair: bool, suggest: bool
 ) -> Iterator[Checked]:
     """A text that is what its source says now has that string's verdict."""
     facts, checker, rest = deriver.people.facts, deriver.people.checker, iter(texts)

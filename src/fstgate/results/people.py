@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from fstgate.checks import Author, Checker, Text
+from fstgate.checks import Author, Checker, GivenText
 from fstgate.facts.decisions import Decision
 from fstgate.facts.facts import Facts
 from fstgate.facts.in_force import DecidedString
@@ -85,7 +85,7 @@ class People:
             return None
         return max(lines, key=lambda line: line.stamp)
 
-    def _checked(self, texts: Collection[Text], *, repair: bool = False) -> Iterable[Checked]:
+    def _checked(self, texts: Collection[GivenText], *, repair: bool = False) -> Iterable[Checked]:
         """No check of sense may hold a person's text, so its readings are not looked up."""
         if not texts:
             return ()
@@ -93,7 +93,7 @@ class People:
 
     def _approved(self, approvals: dict[Source, Decision]) -> dict[Source, Result]:
         texts = [
-            Text(
+            GivenText(
                 with_ending(Entry(one.subject, one.text), source.text), source.text, Author.REVIEWER
             )
             for source, one in approvals.items()
@@ -115,7 +115,9 @@ class People:
         return results
 
     def _written(self, lines: dict[Source, Listing]) -> dict[Source, Result]:
-        texts = [Text(line.by_hand, source.text, Author.EDITOR) for source, line in lines.items()]
+        texts = [
+            GivenText(line.by_hand, source.text, Author.EDITOR) for source, line in lines.items()
+        ]
         gated = self._checked(texts)
         results, lists = {}, self.checker.gate.source.lists
         for (source, line), checked in zip(lines.items(), gated, strict=True):
@@ -133,7 +135,7 @@ class People:
         results: dict[Source, Result] = {}
         for origin, store in stores[1:] if self.blind else stores:
             found = {
-                source: Text(text, source.text, Author.RESOURCE)
+                source: GivenText(text, source.text, Author.RESOURCE)
                 for source in wanted
                 if source not in results and (text := store.find(source.text))
             }

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any, Literal
 
-from fstgate.checks import Author, Checker, Text
+from fstgate.checks import Author, Checker, GivenText
 from fstgate.errors import InputError
 from fstgate.facts.decisions import Action, Conflict, Decision, Topic
 from fstgate.gate import Checked, Word
@@ -333,5 +333,5 @@ def as_written(queue: Queue, source: str, text: str) -> Checked:
 def check_written(queue: Queue, pairs: Iterable[tuple[str, str]]) -> dict[tuple[str, str], Checked]:
     """Checks a reviewer's text for each source. Many at once are far quicker than one by one."""
     checker, pairs = Checker(queue.gate, Glossary((), queue.gate.source)), dict.fromkeys(pairs)
-    texts = (Text(text, source or None, Author.REVIEWER) for source, text in pairs)
+    texts = (GivenText(text, source or None, Author.REVIEWER) for source, text in pairs)
     return dict(zip(pairs, checker.check_each(texts, suggest=False, sense=False), strict=True))

@@ -16,7 +16,7 @@ Json = dict[str, Any]
 Short = Annotated[str, Field(max_length=100)]
 
 
-class Answer(Body):
+class CardAnswer(Body):
     key: Note
     action: Literal["approve", "name", "reject"] = "approve"
     texts: list[Text] = Field([], max_length=256)
@@ -33,7 +33,7 @@ class Answer(Body):
     reviewer: Short = ""
 
 
-def proposals(cards: Cards, answer: Answer) -> list[Decision]:
+def proposals(cards: Cards, answer: CardAnswer) -> list[Decision]:
     reviewer, action, seen = Reviewer(cards.queue, answer.reviewer), answer.action, answer.seen
     kind, _, subject = answer.key.partition(":")
     querying: Querying = "none" if answer.vouch else "all"
@@ -57,7 +57,7 @@ def proposals(cards: Cards, answer: Answer) -> list[Decision]:
         raise
 
 
-def tried(cards: Cards, answer: Answer) -> Json:
+def tried(cards: Cards, answer: CardAnswer) -> Json:
     """What saving would say, and how the text would then read."""
     kind, _, subject = answer.key.partition(":")
     source, doubts = "", []
@@ -101,7 +101,7 @@ def unknown_words(cards: Cards, error: Unconfirmed) -> list[Json]:
     ]
 
 
-def _sentence(cards: Cards, answer: Answer) -> str:
+def _sentence(cards: Cards, answer: CardAnswer) -> str:
     source = cards.agenda.subjects.sentence(answer.key).source.text
     script = cards.queue.gate.pack.script(answer.typed_in) if answer.typed_in else None
     return replace(cards.showing, script=script).typed(source, answer.base, answer.texts)

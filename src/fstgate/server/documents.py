@@ -35,7 +35,7 @@ _ABOUT = "document.json"
 
 
 @dataclass(frozen=True)
-class Document:
+class UploadedDocument:
     folder: Path
     name: str
     added: str
@@ -63,7 +63,7 @@ class Document:
         script = translator.project.script
         return self.folder / "target" / (script.name if script else "") / self.translated_name
 
-    def save(self) -> "Document":
+    def save(self) -> "UploadedDocument":
         fields = {name: value for name, value in asdict(self).items() if name != "folder"}
         write_atomic(self.folder / _ABOUT, json.dumps(fields, ensure_ascii=False))
         return self
@@ -89,17 +89,17 @@ class Documents:
         self._site = site
         self._strings: dict[Path, list[Key]] = {}
 
-    def all(self) -> list[Document]:
+    def all(self) -> list[UploadedDocument]:
         """The latest first."""
         found = [_read(path.parent) for path in self._folder().glob(f"*/{_ABOUT}")]
         return sorted(found, key=lambda one: one.added, reverse=True)
 
-    def get(self, name: str) -> Document:
+    def get(self, name: str) -> UploadedDocument:
         if name.isalnum() and (self._folder() / name / _ABOUT).exists():
             return _read(self._folder() / name)
         raise Refusal(404, "That document is no longer here.")
 
-    def add(self, given: str, data: bytes) -> Document:
+    def add(self, given: str, data: bytes) -> UploadedDocument:
         """Lists its strings for the speaker, and sends nothing. To add it again does no harm."""
         name, translator = plain_name(given), self._site.translator
         format_of(Path(name))
@@ -108,7 +108,7 @@ class Documents:
             if (folder / _ABOUT).exists():
                 return _read(folder)
             refuse_if_full(self._folder(), data)
-            document = Document(folder, name, datetime.now(UTC).isoformat())
+            document = UploadedDocument(folder, name, datetime.now(UTC).isoformat())
             with self._store().locked():  # makes the folder, which git then ignores
                 write_atomic(document.source, data)
             try:
@@ -122,12 +122,12 @@ class Documents:
                 raise InputError(document.explain(error)) from None
             return document.save()
 
-    def remove(self, document: Document) -> None:
+    def remove(self, document: UploadedDocument) -> None:
         """Its drafts and decisions are kept, for any other text that has them."""
         self._strings.pop(document.folder, None)
         shutil.rmtree(document.folder)
 
-    def strings(self, document: Document) -> list[Key]:
+    def strings(self, document: UploadedDocument) -> list[Key]:
         """In order. Prose has a passage as often as it says it, and a locale file has it once."""
         if document.folder not in self._strings:
             if is_document(document.source):
@@ -143,12 +143,12 @@ class Documents:
         drafted = (one.source for one in self._site.translator.queue.items() if one.result.model)
         return [source for source in drafted if (source.text, source.context) not in own]
 
-    def translation(self, document: Document, script: Script | None) -> bytes:
+    def translation(self, document: UploadedDocument, script: Script | None) -> bytes:
         """The file as the facts now have it. No model is asked."""
         return self._copy(document, script)[0]
 
     def _copy(
-        self, document: Document, script: Script | None, *, empty: bool = False
+        self, document: UploadedDocument, script: Script | None, *, empty: bool = False
     ) -> tuple[bytes, Sequence[Placed]]:
         translator = self._site.translator
         languages = replace(languages_of(translator), script=script.name if script else "")
@@ -167,8 +167,8 @@ class Documents:
         return self._site.inside(self._store().file("documents", local=True).with_suffix(""))
 
 
-def _read(folder: Path) -> Document:
-    return Document(folder, **read_json(folder / _ABOUT))
+def _read(folder: Path) -> UploadedDocument:
+    return UploadedDocument(folder, **read_json(folder / _ABOUT))
 
 
 def _as_stored(

@@ -45,7 +45,7 @@ class _Run:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class JobResults:
     results: dict[Source, Result]
     """A source that was not ready in time is missing."""
     usage: Usage
@@ -68,7 +68,7 @@ class Jobs:
 
     async def translate(
         self, sources: Iterable[Source], *, blind: bool, come_back: int | None = None
-    ) -> Outcome:
+    ) -> JobResults:
         """With `come_back`, raises `Busy` for that many seconds rather than give only a part."""
         keys = dict.fromkeys((source, blind) for source in sources)
         translator = self._blind if blind else self._translator
@@ -78,7 +78,7 @@ class Jobs:
             results |= await self._ready_in_time(missing, blind)
         if come_back and len(results) < len(keys) and not self._closing.is_set():
             raise Busy(NOT_READY, come_back)
-        return Outcome(results, self._report(keys))
+        return JobResults(results, self._report(keys))
 
     async def _ready_in_time(self, sources: list[Source], blind: bool) -> dict[Source, Result]:
         new = [source for source in sources if (source, blind) not in self._flying]

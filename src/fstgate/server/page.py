@@ -20,9 +20,9 @@ from fstgate.review.queue import STATES, Item, Queue, State
 from fstgate.review.typed import Unconfirmed
 from fstgate.server import answers
 from fstgate.server.agenda import Agenda
-from fstgate.server.answers import Answer, Short
+from fstgate.server.answers import CardAnswer, Short
 from fstgate.server.cards import Cards
-from fstgate.server.documents import Document, Documents
+from fstgate.server.documents import Documents, UploadedDocument
 from fstgate.server.keeper import Keeper
 from fstgate.server.presence import Presence
 from fstgate.server.replies import Refusal, error, reply
@@ -137,11 +137,11 @@ class PageRoutes:
         # The first time, this reads the whole analyzer, and no answer should wait for it.
         return {"likes": cards.likes(keys)}
 
-    def attempt(self, answer: Answer) -> Json:
+    def attempt(self, answer: CardAnswer) -> Json:
         with self._cards(answer.script) as cards:
             return answers.tried(cards, answer)
 
-    def answer(self, answer: Answer) -> Response:
+    def answer(self, answer: CardAnswer) -> Response:
         with self._cards(answer.script) as cards:
             try:
                 asked, queue = answers.proposals(cards, answer), cards.queue
@@ -259,7 +259,7 @@ class PageRoutes:
             data, 200, {"Content-Disposition": "attachment"}, "application/octet-stream"
         )
 
-    def _document(self, document: Document, items: Sequence[Item]) -> Json:
+    def _document(self, document: UploadedDocument, items: Sequence[Item]) -> Json:
         progress, name = self._work.progress.get(document.id), Path(document.translated_name)
         return {
             "id": document.id,

@@ -10,7 +10,7 @@ from fastapi import APIRouter, Query
 from pydantic import Field
 from starlette.responses import FileResponse, RedirectResponse, Response
 
-from fstgate.checks import Text as Given
+from fstgate.checks import GivenText
 from fstgate.facts.decisions import Decision
 from fstgate.results.given import check_given
 from fstgate.review import views
@@ -119,7 +119,7 @@ class ReviewRoutes:
     def check_draft(self, draft: DraftCheck) -> Json:
         """Each word's verdict, analyses and suggestions. Nothing is changed."""
         deriver = self._site.translator.workspace().stored_only
-        given = Given(draft.text, draft.source or None)
+        given = GivenText(draft.text, draft.source or None)
         (checked,) = check_given(deriver, [given], repair=False, suggest=True)
         with self._queue() as queue:
             return views.explained(queue, draft.source, checked)

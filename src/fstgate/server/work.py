@@ -14,7 +14,7 @@ from fstgate.llm import Meter, OverBudget, Request, estimate_tokens, price
 from fstgate.localize.files import localize_files
 from fstgate.pipeline.prompts import expected_tokens, is_term, items_of
 from fstgate.pipeline.result import Result, Source
-from fstgate.server.documents import Document, Documents, Stage
+from fstgate.server.documents import Documents, Stage, UploadedDocument
 from fstgate.server.site import Site
 
 log = logging.getLogger("fstgate.server")
@@ -91,7 +91,7 @@ class Work:
     def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)
 
-    def _run(self, name: str, document: Document | None) -> None:
+    def _run(self, name: str, document: UploadedDocument | None) -> None:
         progress = self.progress[name]
         try:
             message = self._translate(document, progress)
@@ -115,7 +115,7 @@ class Work:
             del self.progress[name]
             self.finished += 1
 
-    def _translate(self, document: Document | None, progress: Progress) -> str:
+    def _translate(self, document: UploadedDocument | None, progress: Progress) -> str:
         """Gives why it is not finished, if it is not."""
         translator = self._site.translator
 

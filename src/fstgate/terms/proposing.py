@@ -9,7 +9,7 @@ from functools import partial
 
 from fstgate.asking import Route
 from fstgate.asking.exchange import Spoiled, placed
-from fstgate.checks import Checker, Text
+from fstgate.checks import Checker, GivenText
 from fstgate.llm import Meter, ModelDown, ModelError, Request, RunStopped
 from fstgate.messages.placeholders import mask
 from fstgate.pipeline.drafting import ModelDrafter
@@ -120,7 +120,7 @@ class Proposer:
             words = gate.tokenizer.tokens(text)
             if spelled.unspelled or words != text.split() or not 0 < len(words) <= _MOST_WORDS:
                 continue
-            checked = checker.check(Text(text, source), repair=True, suggest=False)
+            checked = checker.check(GivenText(text, source), repair=True, suggest=False)
             untranslated = any(gate.source.lists(one.text.lower()) for one in checked.rejected)
             ruled_out = any(
                 gate.vouched.key(w.text) in gate.vouched.replacements for w in checked.words

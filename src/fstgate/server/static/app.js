@@ -2,11 +2,11 @@
 
 import { get } from "./api.js";
 import { history, terms } from "./decisions.js";
-import { closeDesk, openKey } from "./desk.js";
 import { documents } from "./documents.js";
 import { button, byId, div, el, fill, p, plural } from "./dom.js";
 import { tab } from "./lists.js";
 import { clear, fail } from "./notice.js";
+import { closePanel, openKey } from "./panel.js";
 import { link, note, place } from "./place.js";
 import { questions } from "./questions.js";
 import { read } from "./read.js";
@@ -66,7 +66,7 @@ async function show(cause) {
 /** @param {string} name */
 function enter(name) {
   const [title, make] = VIEWS[name];
-  closeDesk();
+  closePanel();
   shown = { name, view: make() };
   document.title = `${title} · ${about.target.name}`;
   fill(byId("main"), shown.view.node, unsaved);

@@ -1,8 +1,8 @@
 // One question at a time: whichever teaches or frees the most.
 
 import { post } from "./api.js";
-import { closeDesk, Desk } from "./desk.js";
 import { button, byId, div, el, fill, p, plural } from "./dom.js";
+import { closePanel, Panel } from "./panel.js";
 import { go, latest, link, note, place, refresh } from "./place.js";
 import { about, drafts, keepSkipped, script, skipped, visitor } from "./store.js";
 import { pairs, target } from "./text.js";
@@ -12,21 +12,21 @@ export const question = (key) =>
   post("question", { visitor, key, script: script(), skipped: key ? [] : skipped() });
 
 /**
- * Whether a card on the desk must make way for a newer one. One that is being typed in never does
+ * Whether a card in the panel must make way for a newer one. One that is being typed in never does
  * for news alone, so an answer cannot overrule a decision that its maker has not seen.
- * @param {Desk} desk @param {Card} card
+ * @param {Panel} panel @param {Card} card
  */
-export const isOutdated = (desk, card) =>
-  desk.card.base !== card.base && desk.card.seen === card.seen && !drafts()[card.key];
+export const isOutdated = (panel, card) =>
+  panel.card.base !== card.base && panel.card.seen === card.seen && !drafts()[card.key];
 
 /** @returns {View} */
 export function questions() {
   const [node, turn] = [div("narrow"), latest()];
-  /** @type {Desk | undefined} */
-  let desk;
+  /** @type {Panel | undefined} */
+  let panel;
   const next = () => go({ at: "" });
   const skip = () => {
-    if (desk) keepSkipped([...skipped(), desk.card.key]);
+    if (panel) keepSkipped([...skipped(), panel.card.key]);
     next();
   };
   return {
@@ -37,18 +37,18 @@ export function questions() {
       if (!isCurrent()) return;
       const { card } = found;
       if (!card) {
-        desk = undefined;
-        closeDesk();
+        panel = undefined;
+        closePanel();
         return fill(node, finished(found));
       }
       note({ at: card.key });
-      if (cause === "news" && desk?.card.key === card.key && !isOutdated(desk, card)) {
-        return desk.tell(card, found.shared);
+      if (cause === "news" && panel?.card.key === card.key && !isOutdated(panel, card)) {
+        return panel.tell(card, found.shared);
       }
       const wasTyping = document.activeElement instanceof HTMLTextAreaElement;
-      desk = new Desk(card, { next, skip });
-      desk.tell(card, found.shared);
-      fill(node, el("article", { className: "card" }, desk.news, BODIES[card.kind](desk)));
+      panel = new Panel(card, { next, skip });
+      panel.tell(card, found.shared);
+      fill(node, el("article", { className: "card" }, panel.news, BODIES[card.kind](panel)));
       byId("scroller").scrollTop = 0;
       if (!wasTyping && !byId("bar").contains(document.activeElement))
         byId("asked").focus({ preventScroll: true });
@@ -83,10 +83,10 @@ const others = ({ sentences, reaches }, all) =>
       p("", link(`See them all (${reaches})`, { view: "read", ...all })),
   ];
 
-/** @type {Record<Card["kind"], (desk: Desk) => Child>} */
+/** @type {Record<Card["kind"], (panel: Panel) => Child>} */
 const BODIES = {
-  word(desk) {
-    const { card } = desk;
+  word(panel) {
+    const { card } = panel;
     const why = card.fragment
       ? "The checker knows it only as part of a word."
       : "The checker does not know it.";
@@ -104,14 +104,14 @@ const BODIES = {
       card.siblings.length &&
         p("quiet", "It also stands as ", target(card.siblings.join(", ")), "."),
       examples(card.sentences.slice(0, 1)),
-      desk.offers("Or did it mean one of these?"),
-      desk.editor.node,
-      div("row", desk.nameButton()),
+      panel.offers("Or did it mean one of these?"),
+      panel.editor.node,
+      div("row", panel.nameButton()),
       others(card, { word: card.roman }),
     ];
   },
-  term(desk) {
-    const { card } = desk;
+  term(panel) {
+    const { card } = panel;
     const term = el("span", { lang: about.source?.code }, card.title);
     return [
       asked(`How do you say this in ${about.target.name}?`, headword(card.title, term)),
@@ -121,14 +121,14 @@ const BODIES = {
         card.name && " It looks like a name.",
       ),
       examples(card.sentences.slice(0, 1)),
-      desk.offers("Choose one, or write your own"),
-      desk.editor.node,
-      div("row", desk.nameButton()),
+      panel.offers("Choose one, or write your own"),
+      panel.editor.node,
+      div("row", panel.nameButton()),
       others(card, { q: card.title }),
     ];
   },
-  sentence(desk) {
-    const { card } = desk;
+  sentence(panel) {
+    const { card } = panel;
     const ask = card.base
       ? "Is this how you would say it?"
       : `How do you say this in ${about.target.name}?`;
@@ -137,8 +137,8 @@ const BODIES = {
       card.reaches &&
         p("quiet", `Your wording teaches the model for ${plural(card.reaches, "other sentence")}.`),
       card.row?.context && p("quiet", `Note: ${card.row.context}`),
-      desk.editor.node,
-      desk.offers("Other ways to say it"),
+      panel.editor.node,
+      panel.offers("Other ways to say it"),
     ];
   },
 };

@@ -1,10 +1,10 @@
 // The text in order, source beside translation, to be corrected in place.
 
 import { get } from "./api.js";
-import { closeDesk, Desk } from "./desk.js";
 import { button, byId, div, el, fill, p, reconcile } from "./dom.js";
 import { download } from "./download.js";
 import { pager, searchBox, tab } from "./lists.js";
+import { closePanel, Panel } from "./panel.js";
 import { go, latest, link, note, place } from "./place.js";
 import { isOutdated, question } from "./questions.js";
 import { drafts, script } from "./store.js";
@@ -47,15 +47,15 @@ function closed(row, isFirst) {
   );
 }
 
-/** @param {Desk} desk */
-const opened = (desk) =>
+/** @param {Panel} panel */
+const opened = (panel) =>
   el(
     "li",
     { className: "line open", id: "open", tabIndex: -1 },
-    desk.news,
-    desk.card.row?.context && p("context", desk.card.row.context),
-    desk.editor.node,
-    desk.offers("Other ways to say it"),
+    panel.news,
+    panel.card.row?.context && p("context", panel.card.row.context),
+    panel.editor.node,
+    panel.offers("Other ways to say it"),
     div(
       "row",
       button("Close", () => go({ at: "" }), { className: "plain" }),
@@ -104,8 +104,8 @@ function filters({ counts, state, word }) {
 export function read() {
   const [top, tabs, list, foot] = [div(""), div("grow"), el("ol", { className: "lines" }), div("")];
   const [search, turn] = [searchBox("Search"), latest()];
-  /** @type {Desk | undefined} */
-  let desk;
+  /** @type {Panel | undefined} */
+  let panel;
   /** @type {Shelf | undefined} */
   let shelf;
   let [following, made] = ["", 0];
@@ -124,15 +124,16 @@ export function read() {
       [shelf, following] = [known, found.next];
       note({ page: found.page > 1 ? `${found.page}` : "" });
       const card = found.rows.some((row) => row.key === at) && asked?.card;
-      const isNew = card && !(cause === "news" && desk?.card.key === at && !isOutdated(desk, card));
-      if (isNew) [desk, made] = [new Desk(card, { next, skip: next }), made + 1];
-      const wasAt = desk?.card.key;
-      if (card) desk?.tell(card, asked?.shared);
-      else [desk] = [undefined, closeDesk()];
+      const isNew =
+        card && !(cause === "news" && panel?.card.key === at && !isOutdated(panel, card));
+      if (isNew) [panel, made] = [new Panel(card, { next, skip: next }), made + 1];
+      const wasAt = panel?.card.key;
+      if (card) panel?.tell(card, asked?.shared);
+      else [panel] = [undefined, closePanel()];
       search.follow();
       reconcile(top, [[doc, () => heading(known, doc)]]);
       fill(tabs, filters(found));
-      const [own, marked] = [desk, drafts()];
+      const [own, marked] = [panel, drafts()];
       reconcile(
         list,
         found.rows.map((row, n) => {

@@ -13,11 +13,11 @@ const ORIGINS = {
   reviewer: "from a speaker",
 };
 
-/** @type {Desk | undefined} */
+/** @type {Panel | undefined} */
 let open;
 addEventListener("saving", () => open?.showButtons());
 
-export function closeDesk() {
+export function closePanel() {
   open = undefined;
   fill(byId("bar"));
 }
@@ -28,7 +28,7 @@ export const openKey = () => open?.card.key ?? "";
 /** @param {string} word @param {string} rest */
 const label = (word, rest) => el("span", {}, word, el("span", { className: "rest" }, rest));
 
-export class Desk {
+export class Panel {
   #settled = false;
   #news = el("div", { role: "status" });
 
