@@ -72,7 +72,7 @@ def _harness(rows: Rows, analyzer: Path, options: list[str]) -> tuple[float, Sta
     def answer(item: dict[str, Any]) -> str:
         if alone := drafts.get(item["source"].strip()):
             asked.append(time.perf_counter())
-            return alone
+            return str(alone)
         lines = re.findall(r"(?m)^(\d+)\. (.*)", item["source"])
         asked.extend([time.perf_counter()] * len(lines))
         return "\n".join(f"{number}. {drafts[source.strip()]}" for number, source in lines)
