@@ -201,7 +201,10 @@ class Translator:
         given = map(GivenText, texts, repeat(None) if sources is None else sources)
         if sources is None:
             workspace.facts.refresh(decisions_only=True)
-            results = workspace.checker.check_each(given, repair=fix, suggest=suggest)
+            if isinstance(texts, list | tuple) and not fix:
+                results = workspace.checker.check_lines(texts, suggest=suggest)
+            else:
+                results = workspace.checker.check_each(given, repair=fix, suggest=suggest)
         else:
             results = check_given(workspace.stored_only, given, repair=fix, suggest=suggest)
         script = workspace.project.script

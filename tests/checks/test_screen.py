@@ -1,5 +1,6 @@
 """A corpus is screened for lines that need no closer look, and must get the same verdicts."""
 
+import json
 import random
 from dataclasses import replace
 
@@ -7,6 +8,7 @@ import pytest
 
 from fstgate import Translator
 from fstgate.checks import Checker, GivenText, answers, screen
+from fstgate.cli.output import json_lines
 from fstgate.gate import Gate, Vouched
 from fstgate.gate.corpus import NumberedLines
 from fstgate.language.morphology import Morphology
@@ -78,6 +80,10 @@ def test_screening_changes_no_verdict(make, vocabulary):
     closely = list(checker.check_each(map(GivenText, texts), suggest=False))
     for text, one, (problems, rejected) in zip(texts, closely, checker.faults(texts), strict=True):
         assert (list(problems), rejected) == (list(one.problems), one.rejected), text
+    suggested = checker.check_each(map(GivenText, texts))
+    lines_of_json = json_lines(checker.check_lines(texts, suggest=True))
+    for one, line in zip(suggested, lines_of_json, strict=True):
+        assert json.loads(line) == one.to_json()
     assert sum(bool(one.problems) for one in closely) > 30
     assert 0.2 < screen._doubted(NumberedLines(gate, texts)).mean() < 0.8
 

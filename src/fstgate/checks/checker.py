@@ -83,16 +83,27 @@ class Checker:
         reader = reader_of(self.gate.morphology) if sense else None
         return map(self._judged, texts, _read(gated, reader) if reader else gated, repeat(reader))
 
+    def check_lines(self, texts: Sequence[str], *, suggest: bool) -> Iterator[Checked]:
+        """As `check_each` with no sources or repair, in a fraction of the time for a corpus."""
+        if not (parts := self._to_screen(texts)):
+            return self.check_each(map(GivenText, texts), suggest=suggest)
+        from fstgate.checks import screen
+
+        return chain.from_iterable(screen.checked(self, part, suggest=suggest) for part in parts)
+
     def faults(self, texts: Sequence[str]) -> Iterator[Faults]:
-        """What `check_each` finds without suggestions, in a fraction of the time for a corpus."""
-        if len(texts) < _FEWEST_SCREENED or not self.gate.morphology.checks_words:
-            each = self.check_each(map(GivenText, texts), suggest=False)
+        """Just the problems and rejected words of `check_lines`, which is quicker still."""
+        if not (parts := self._to_screen(texts)):
+            each = self.check_lines(texts, suggest=False)
             return ((checked.problems, checked.rejected) for checked in each)
         from fstgate.checks import screen
 
-        starts = range(0, len(texts), _MOST_SCREENED)
-        parts = (texts[start : start + _MOST_SCREENED] for start in starts)
         return chain.from_iterable(screen.faults(self, part) for part in parts)
+
+    def _to_screen(self, texts: Sequence[str]) -> list[Sequence[str]]:
+        if len(texts) < _FEWEST_SCREENED or not self.gate.morphology.checks_words:
+            return []
+        return [texts[at : at + _MOST_SCREENED] for at in range(0, len(texts), _MOST_SCREENED)]
 
     def _judged(self, text: GivenText, checked: Checked, reader: Reader | None) -> Checked:
         reads = reader.words(checked) if reader else ()

@@ -12,6 +12,7 @@ from fstgate.checks import agreement, answers, syntax
 from fstgate.checks.case import Case
 from fstgate.checks.checker import CHECKS, Checker, Faults, GivenText
 from fstgate.checks.readings import Read, Reader, reader_of
+from fstgate.gate import Checked
 from fstgate.gate.corpus import Flags, NumberedLines, Numbers, flags, numbered
 from fstgate.language.orthography import skeleton
 from fstgate.messages.problems import Problem
@@ -28,6 +29,25 @@ def faults(checker: Checker, texts: Sequence[str]) -> Iterator[Faults]:
         yield (
             ((one := next(closely)).problems, one.rejected) if doubt else ((), rejected[start:end])
         )
+
+
+def checked(checker: Checker, texts: Sequence[str], *, suggest: bool) -> Iterator[Checked]:
+    """As `Checker.check_each` without sources or repair."""
+    gate, corpus = checker.gate, NumberedLines(checker.gate, texts)
+    doubted = _doubted(corpus).tolist()
+    closely = list(checker.check_each(map(GivenText, compress(texts, doubted)), suggest=False))
+    words = corpus.words
+    if suggest:
+        shown = np.unique(corpus.ids[corpus.rejected]).tolist()
+        # One search for all, so that no word is looked for twice.
+        alone = Checked([words[number] for number in shown], ())
+        alone, *closely = gate.with_suggestions([alone, *closely])
+        for number, word in zip(shown, alone.words, strict=True):
+            words[number] = word
+    bounds = np.searchsorted(corpus.lines, np.arange(len(texts) + 1)).tolist()
+    in_order, rest = list(map(words.__getitem__, corpus.ids.tolist())), iter(closely)
+    for text, doubt, start, end in zip(texts, doubted, bounds, bounds[1:], strict=False):
+        yield next(rest) if doubt else Checked(in_order[start:end], gate.tokenizer.split(text)[::2])
 
 
 def _doubted(corpus: NumberedLines) -> Flags:

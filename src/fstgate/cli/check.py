@@ -92,7 +92,7 @@ class _Checker:
         self.described: dict[str, str] = {}
 
     def texts(self) -> None:
-        from fstgate.cli.output import print_json
+        from fstgate.cli.output import json_lines, print_json
 
         arguments, number = self._arguments, 0
         # Where the text itself is the result, the findings must stay out of it.
@@ -103,6 +103,9 @@ class _Checker:
             if not shows_more and arguments.source is None:
                 self._print_faults(texts, number + 1)
                 number += len(texts)
+                continue
+            if arguments.json and not (arguments.gloss or arguments.back_translate):
+                sys.stdout.writelines(json_lines(map(self._counted, self._check(texts))))
                 continue
             sources = [arguments.source] * len(texts)
             for checked, said in self.explainer.each(self._check(texts), sources):
@@ -148,6 +151,10 @@ class _Checker:
         arguments = self._arguments
         sources = None if arguments.source is None else [arguments.source] * len(texts)
         return self._translator.check_each(texts, sources, arguments.fix, suggest=arguments.json)
+
+    def _counted(self, checked: "Checked") -> "Checked":
+        self.statuses[checked.status] += 1
+        return checked
 
     def _reasons(self, problems: Sequence["Problem"], rejected: Sequence["Word"]) -> list[str]:
         """Counts the text too."""

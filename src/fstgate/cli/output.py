@@ -6,11 +6,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
-from fstgate.gate import Word
+from fstgate.gate import Checked, Word
 from fstgate.language.notes import Note
 from fstgate.llm import OverBudget, Request, RunStopped, Usage, estimate_tokens, price
 
 T = TypeVar("T")
+_encode = json.JSONEncoder(ensure_ascii=False).encode
 
 NAME_A_MODEL = (
     "For the rest, name a model: --model NAME, with OPENROUTER_API_KEY or --base-url URL."
@@ -27,11 +28,32 @@ def printable(text: str) -> str:
 
 
 def print_json(value: Mapping[str, Any]) -> None:
-    line = json.dumps(value, ensure_ascii=False)
-    # Some readers split lines at these too.
+    print(_on_one_line(_encode(value)))
+
+
+def json_lines(texts: Iterable[Checked]) -> Iterator[str]:
+    """As `print_json` would write them. A corpus repeats its words, so each is encoded once."""
+    encoded: dict[int, str] = {}
+    kept: list[Word] = []  # so that no other word can get the same id
+
+    def encode(word: Word) -> str:
+        kept.append(word)
+        encoded[id(word)] = text = _encode(word.to_json())
+        return text
+
+    for checked in texts:
+        words = ", ".join([encoded.get(id(word)) or encode(word) for word in checked.words])
+        # Within a text, these quotes would be escaped.
+        line = _encode(checked.to_json(words=False)).replace('"words": []', f'"words": [{words}]')
+        yield _on_one_line(line) + "\n"
+
+
+def _on_one_line(line: str) -> str:
+    """Some readers split lines at these too."""
     for separator in "\x85\u2028\u2029":
-        line = line.replace(separator, f"\\u{ord(separator):04x}")
-    print(line)
+        if separator in line:
+            line = line.replace(separator, f"\\u{ord(separator):04x}")
+    return line
 
 
 def with_progress(items: Iterable[T], total: int, unit: str = "strings") -> Iterator[T]:

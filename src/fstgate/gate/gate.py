@@ -181,6 +181,8 @@ class Pass:
         if not any(each) or not self._gate.morphology.checks_words:
             return list(texts)
         rejected = set(chain.from_iterable(each))
+        # A person's replacement is the only suggestion that its word needs.
+        self._suggested |= {word: word for word in rejected if word.note == Note.REPLACED}
         new = list(rejected.difference(self._suggested))
         found = self._gate.speller.suggestions([word.form for word in new])
         for word, nearest in zip(new, found, strict=True):

@@ -77,9 +77,9 @@ class Checked:
     def status(self) -> Literal["valid", "review"]:
         return "review" if self.problems or self.rejected else "valid"
 
-    def to_json(self) -> dict[str, Any]:
-        words = [word.to_json() for word in self.words]
-        fields = {"text": self.text, "status": self.status, "words": words, "reasons": self.reasons}
+    def to_json(self, *, words: bool = True) -> dict[str, Any]:
+        each = [word.to_json() for word in self.words] if words else []
+        fields = {"text": self.text, "status": self.status, "words": each, "reasons": self.reasons}
         return {**fields, "words_checked": False} if self.unchecked else fields
 
 
