@@ -74,9 +74,10 @@ class World:
             Translator(gaps=False, **self.options) as translator,
             saved_values.saved_values(translator.workspace()),
         ):
-            Speaker(translator).term(
-                source, target, action=self.random.choice(["approve", "reject"])
-            )
+            action = self.random.choice(["approve", "reject"])
+            # A word that is ruled out is refused as a term's translation.
+            refused = translator.queue.in_force.rules_out(target)
+            Speaker(translator).term(source, target, action="reject" if refused else action)
 
     def undo(self):
         if open_ := [one["id"] for one in self.server.listed("history") if one["can_undo"]]:
