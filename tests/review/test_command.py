@@ -155,7 +155,7 @@ def test_letters_that_a_spreadsheet_program_damaged_are_never_approved(review, d
     assert review.rows("history") == []
 
 
-@pytest.mark.parametrize("ruling", [{"Correction": "tânitê"}, {"Decision": "reject"}])
+@pytest.mark.parametrize("decided", [{"Correction": "tânitê"}, {"Decision": "reject"}])
 def test_a_sheet_cannot_approve_a_sentence_with_a_word_that_it_rules_out(review, decided):
     review("export", "sheet.csv")
     fill_in("sheet.csv", {"tâniwâ": decided, "tâniwâ atim?": {"Decision": "approve"}})

@@ -112,11 +112,12 @@ class Asker(Generic[T]):
 
     def _recall(self, questions: Batch[T]) -> list[Question[T]]:
         """Puts questions to the cache, and returns those that a model must answer."""
-        kept = self._kept.get_many([key for one in questions for key in one.keys.values()])
+        places = [[*one.keys.items(), *one.shared_keys.items()] for one in questions]
+        kept = self._kept.get_many([key for own in places for _, key in own])
         unanswered = []
-        for question in questions:
-            if route := next((one for one, key in question.keys.items() if key in kept), None):
-                self._ready.answers.append(Answer(question, route, kept[question.keys[route]]))
+        for question, own in zip(questions, places, strict=True):
+            if found := next(((route, kept[key]) for route, key in own if key in kept), None):
+                self._ready.answers.append(Answer(question, *found))
             elif question.keys:
                 unanswered.append(question)
             else:

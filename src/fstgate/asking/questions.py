@@ -20,6 +20,8 @@ class Question(Generic[T]):
     """Whether the run is whole without its answer, should its routes be down."""
     misses: int = 0
     """How many requests have brought no answer for it."""
+    shared_keys: Mapping[Route, str] = field(default_factory=dict)
+    """Where an answer that would do may be found as well. A new one is never put there."""
 
 
 Batch = Sequence[Question[T]]

@@ -31,8 +31,7 @@ class Questions:
         # The model's own choices of terms vary with the job, and are left out likewise.
         told = prompts.item(replace(task, chosen=())) if task.chosen else item
         lasting = {name: value for name, value in told.items() if name != "examples"}
-        # The cache serves every project, and an answer may repeat what one project has approved.
-        examples = [*task.from_files.values(), *task.lessons, *filter(None, [task.project])]
+        examples = [*task.from_files.values(), *task.lessons]
         in_batch = _digest([prompts.system([lasting]), lasting, examples, len(task.answers)])
         alone = _digest([prompts.plain, task.masked.text])
         keys = {}
@@ -41,7 +40,10 @@ class Questions:
             if any(one.model is route.model and (one.plain or route.plain) for one in task.routes):
                 break
             keys[route] = name + (alone if route.plain else in_batch)
-        return Question(Asked(task, item), keys, optional=len(keys) < len(routes))
+        # The cache serves every project, and an answer may repeat what one project has approved.
+        own = {route: key + task.project for route, key in keys.items()}
+        shared = keys if task.project else {}
+        return Question(Asked(task, item), own, len(keys) < len(routes), shared_keys=shared)
 
 
 def _names(routes: Sequence[Route]) -> dict[Route, str]:

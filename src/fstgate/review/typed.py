@@ -23,6 +23,11 @@ class Unconfirmed(InputError):
 
 def typed_words(gate: Gate, text: str, most: int) -> list[str]:
     """In the analyzer's spelling, with the hyphens that another script does not show."""
+    letters = gate.pack.orthography
+    # A sheet has thousands, and one word that is in the analyzer's letters needs no lookup.
+    is_one = text.replace("-", "").isalpha() and gate.tokenizer.tokens(text) == [text]
+    if is_one and letters.intended(gate.pack.standard(nfc(text))) == text:
+        return [text]
     checked = gate.check(gate.respelled([nfc(text).strip()], [None])[0], suggest=False)
     words = [
         word.form if word.form and word.note != Note.REPLACED else gate.pack.standard(word.text)
