@@ -9,7 +9,7 @@ from fstgate.checks.case import Case
 from fstgate.checks.readings import BREAK, Read, Reader
 from fstgate.checks.said import SourceSense
 from fstgate.language.orthography import cased_like
-from fstgate.language.sense import Agreement, Pattern
+from fstgate.language.sense import Agreement, Pattern, SenseRules
 from fstgate.messages.problems import Kind, Problem
 
 LONGEST_CLAUSE = 40
@@ -37,7 +37,7 @@ def _is_worth_a_look(reader: Reader, rule: Agreement, reads: Sequence[Read], pla
     """Whether a noun that does not suit it is near. Mostly none is, and that is quick to tell."""
     read, around = reads[place], steps(reader, rule)
     near = reads[max(place + around.start, 0) : place + around.stop]
-    return False in [suits(reader, rule, read, other) for other in near]
+    return False in [suits(reader.rules, rule, read, other) for other in near]
 
 
 def steps(reader: Reader, rule: Agreement) -> range:
@@ -48,27 +48,27 @@ def steps(reader: Reader, rule: Agreement) -> range:
 
 
 @lru_cache(50_000)
-def suits(reader: Reader, rule: Agreement, word: Read, noun: Read) -> bool | None:
+def suits(rules: SenseRules, rule: Agreement, word: Read, noun: Read) -> bool | None:
     """Whether some readings of the two agree. None if the second is no noun."""
     if not (nouns := _matching(rule.noun, noun)):
         return None
     pairs = product(_matching(rule.word, word), nouns)
-    return any(not _differing(reader, rule.features, *pair) for pair in pairs)
+    return any(not _differing(rules, rule.features, *pair) for pair in pairs)
 
 
 @lru_cache(20_000)
-def _values(reader: Reader, reading: str) -> dict[str, str]:
+def _values(rules: SenseRules, reading: str) -> dict[str, str]:
     """A feature is left out where the reading does not have it, and then agrees with any."""
     return {
         feature: value
-        for feature, values in reader.rules.features.items()
+        for feature, values in rules.features.items()
         for value, pattern in values.items()
         if pattern.search(reading)
     }
 
 
-def _differing(reader: Reader, features: Iterable[str], one: str, other: str) -> list[str]:
-    ours, theirs = _values(reader, one), _values(reader, other)
+def _differing(rules: SenseRules, features: Iterable[str], one: str, other: str) -> list[str]:
+    ours, theirs = _values(rules, one), _values(rules, other)
     both = (name for name in features if name in ours and name in theirs)
     return [name for name in both if ours[name] != theirs[name]]
 
@@ -106,12 +106,12 @@ class _Text:
                 yield other
 
     def _agrees(self, rule: Agreement, place: int, other: int) -> bool:
-        return bool(suits(self.reader, rule, self.reads[place], self.reads[other]))
+        return bool(suits(self.reader.rules, rule, self.reads[place], self.reads[other]))
 
     def _clashes(self, rule: Agreement, place: int, other: int) -> bool:
         """Whether the other word is a noun, and no readings of the two go together."""
         word, noun = self.reads[place], self.reads[other]
-        if suits(self.reader, rule, word, noun) is not False:
+        if suits(self.reader.rules, rule, word, noun) is not False:
             return False
         return not any(
             self._is_possible(ours) and self._is_possible(theirs)
@@ -187,18 +187,19 @@ class _Text:
         own = _matching(rule.word, self.reads[place])
         nouns = _matching(rule.noun, self.reads[other])
         ours, theirs = min(
-            product(own, nouns), key=lambda pair: len(_differing(reader, rule.features, *pair))
+            product(own, nouns),
+            key=lambda pair: len(_differing(reader.rules, rule.features, *pair)),
         )
-        features = _differing(reader, rule.features, ours, theirs)
+        features = _differing(reader.rules, rule.features, ours, theirs)
         wants, has = (
-            " and ".join(_values(reader, reading)[name] for name in features)
+            " and ".join(_values(reader.rules, reading)[name] for name in features)
             for reading in (ours, theirs)
         )
         forms = (
             form
             for reading, rewrite in product(own, rule.rewrites)
             for new in rewrite.of(reading)
-            if not _differing(reader, reader.rules.features, new, theirs)
+            if not _differing(reader.rules, reader.rules.features, new, theirs)
             for form in reader.spell(new)
         )
         message = f"{word.text} goes with a noun that is {wants}; {noun.text} is {has}"

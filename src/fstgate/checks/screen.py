@@ -102,7 +102,7 @@ def _disagreements(corpus: NumberedLines) -> Iterator[Numbers]:
             near = places[corpus.reaching(places, step, corpus.lines)]
             numbers, pairs = corpus.pairs(ids[near], ids[near + step])
             nouns = _reads(corpus, reader, ids[near + step])
-            suit = (agreement.suits(reader, rule, reads[word], nouns[noun]) for word, noun in pairs)
+            suit = (agreement.suits(rules, rule, reads[word], nouns[noun]) for word, noun in pairs)
             yield near[flags(one is False for one in suit)[numbers]]
 
 

@@ -92,7 +92,7 @@ def _agreements(tables: Mapping[str, Agreement]) -> tuple[Agreement, ...]:
     return tuple(tables.values())
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class SenseRules:
     tagged: Pattern = re.compile("[+<]")
     """A reading without this, as from a word list, tells nothing."""
