@@ -3,7 +3,7 @@ import json
 
 def test_check_glosses_and_translates_back_on_request(shared):
     server, model = shared
-    asked = {"texts": ["kikî-wâpamâwak"], "sources": ["Zebras were seen"]}
+    asked = {"texts": ["kikî-wâpamâwak"], "sources": ["You saw the Zebras"]}
     plain = server.http.post("/check", json=asked).json()
     assert set(plain) == {"results"} and "gloss" not in plain["results"][0]["words"][0]
     for cost in (0.001, 0):
