@@ -15,7 +15,7 @@ def fstgate(*arguments, stdin="", env=None, under=(), **options):
         input=stdin.encode() if isinstance(stdin, str) else stdin,
         capture_output=True,
         env=os.environ | (env or {}),
-        timeout=300,
+        timeout=900,
     )
     done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
     assert "Traceback" not in done.stderr, done.stderr

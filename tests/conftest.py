@@ -60,6 +60,11 @@ def scripted(cree):
         yield make
 
 
+def pytest_collection_modifyitems(items):
+    """The longest test goes first, or one core would wait for it at the end."""
+    items.sort(key=lambda item: item.path.name != "test_real_server.py")
+
+
 def pytest_make_parametrize_id(val, argname):
     """Archives hold the time, and every worker must give a test the same name."""
     return argname if isinstance(val, bytes) else None

@@ -28,7 +28,8 @@ export function fail(subject, lead, error, again) {
   const retry = again && known?.code === "unreached" && button("Try again", again);
   const dismiss = button("×", () => clear(subject), { className: "plain", name: "Dismiss" });
   failures.set(subject, div("notice failure", text, div("row", retry, dismiss)));
-  last = undefined;
+  // That the next page did not come says nothing against the save before it.
+  if (subject !== "page") last = undefined;
   show();
 }
 
